@@ -1,0 +1,80 @@
+"""Checks on arguments that every family applies in the same way."""
+
+from __future__ import annotations  # naming np.random in a signature would import it
+
+import operator
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from puzzlecore.errors import InputError
+
+Array: TypeAlias = NDArray[Any]
+
+
+def integer(value: Any, name: str, least: int | None = None, most: int | None = None) -> int:
+    """Return `value` as a Python integer. NumPy integers count; floats and bools do not."""
+    if type(value) is not int:
+        try:
+            if isinstance(value, bool | np.bool_):
+                raise TypeError
+            value = operator.index(value)
+        except TypeError:
+            raise TypeError(f"{name} must be an integer, not {type(value).__name__}") from None
+    if least is not None and value < least:
+        raise InputError(f"{name} must be at least {least}, not {spell(value)}")
+    if most is not None and value > most:
+        raise InputError(f"{name} must be at most {most}, not {spell(value)}")
+    return value
+
+
+def spell(number: int) -> str:
+    """Write a number for a message, even one too long for `str`."""
+    if number.bit_length() <= 128:
+        return str(number)
+    return f"about {'-' * (number < 0)}2^{number.bit_length() - 1}"
+
+
+def integer_array(values: Any, name: str) -> Array:
+    """Return `values` as an array of some integer dtype, without copying one that already is."""
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise InputError(f"the rows of {name} must all have the same length") from None
+    if array.dtype.kind in "iu":
+        return array
+    if array.size == 0:
+        return array.astype(np.uint8)
+    raise TypeError(f"{name} must hold integers, not {array.dtype}")
+
+
+def first_outside(values: Array, limit: int) -> int | None:
+    """Return the first of `values` that is not in ``range(limit)``, if there is one."""
+    if values.size == 0:
+        return None
+    if values.max() < limit and (values.dtype.kind == "u" or values.min() >= 0):
+        return None
+    return int(values[(values < 0) | (values >= limit)][0])
+
+
+def checked_out(out: object, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
+    """Return `out` if a kernel can write a result of this shape and dtype straight into it."""
+    if not isinstance(out, np.ndarray):
+        raise TypeError(f"out must be a NumPy array, not {type(out).__name__}")
+    if out.shape != shape:
+        raise InputError(f"out has shape {out.shape}, but the result has shape {shape}")
+    if out.dtype != dtype:
+        raise InputError(f"out has dtype {out.dtype}, but the result has dtype {dtype}")
+    if not out.flags.writeable:
+        raise InputError("out is read-only: pass a writable array")
+    if not (out.flags.c_contiguous and out.flags.aligned):
+        raise InputError("out must be C-contiguous and aligned: make it with np.empty")
+    return out
+
+
+def generator(seed: int | np.random.Generator | None) -> np.random.Generator:
+    """Return the random generator that a ``seed=`` argument stands for."""
+    if seed is None or isinstance(seed, np.random.Generator):
+        return np.random.default_rng(seed)
+    return np.random.default_rng(integer(seed, "seed", 0))

@@ -1,0 +1,16 @@
+"""How the verifiers are compiled."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def verifier(function: Function) -> Function:
+    """Compile with bounds checks, since verifiers read anybody's data, and without the GIL."""
+    try:
+        return cast(Function, numba.njit(nogil=True, boundscheck=True, cache=True)(function))
+    except RuntimeError:  # no folder for the cache is writable
+        return cast(Function, numba.njit(nogil=True, boundscheck=True)(function))

@@ -1,0 +1,69 @@
+/* Which vector instructions this processor has, and a copy that bypasses the cache.
+ *
+ * Wide code is compiled per function and chosen at run time, so one binary runs on any x86-64.
+ * Other processors and compilers get the portable twins alone, as does -DPUZZLECORE_PORTABLE.
+ */
+#ifndef PUZZLECORE_SIMD_H
+#define PUZZLECORE_SIMD_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+enum { SIMD_PORTABLE, SIMD_AVX2, SIMD_AVX512 };
+enum { CACHE_LINE = 64 };
+
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(PUZZLECORE_PORTABLE)
+#include <immintrin.h>
+#define HAVE_X86_SIMD
+#define TARGET_AVX2 __attribute__((target("avx2")))
+#define TARGET_AVX512 __attribute__((target("avx512f,avx512bw,avx512vbmi")))
+
+static inline int simd_supported(void)
+{
+    if (__builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512bw"))
+        return SIMD_AVX512;
+    return __builtin_cpu_supports("avx2") ? SIMD_AVX2 : SIMD_PORTABLE;
+}
+#else
+static inline int simd_supported(void) { return SIMD_PORTABLE; }
+#endif
+
+#ifdef HAVE_X86_SIMD
+TARGET_AVX2 static inline void stream_lines_avx2(char *to, const char *from, size_t size)
+{
+    for (size_t i = 0; i < size; i += CACHE_LINE) {
+        const __m256i *line = (const __m256i *)(from + i);
+        _mm256_stream_si256((__m256i *)(to + i), _mm256_loadu_si256(line));
+        _mm256_stream_si256((__m256i *)(to + i) + 1, _mm256_loadu_si256(line + 1));
+    }
+}
+
+TARGET_AVX512 static inline void stream_lines_avx512(char *to, const char *from, size_t size)
+{
+    for (size_t i = 0; i < size; i += CACHE_LINE)
+        _mm512_stream_si512((__m512i *)(to + i), _mm512_loadu_si512(from + i));
+}
+#endif
+
+/* Copy whole cache lines to an aligned target without first reading what they replace. */
+static inline void stream_lines(int level, char *to, const char *from, size_t size)
+{
+    switch (level) {
+#ifdef HAVE_X86_SIMD
+    case SIMD_AVX512: stream_lines_avx512(to, from, size); break;
+    case SIMD_AVX2: stream_lines_avx2(to, from, size); break;
+#endif
+    default: memcpy(to, from, size);
+    }
+}
+
+/* Streamed lines are weakly ordered: call this before another thread may read them. */
+static inline void stream_fence(void)
+{
+#ifdef HAVE_X86_SIMD
+    _mm_sfence();
+#endif
+}
+
+#endif

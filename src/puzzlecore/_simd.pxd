@@ -1,0 +1,13 @@
+cdef extern from "_simd.h" nogil:
+    enum:
+        SIMD_PORTABLE
+        SIMD_AVX2
+        SIMD_AVX512
+        CACHE_LINE
+
+    int simd_supported()
+    void stream_lines(int level, char* target, const char* source, size_t size)
+    void stream_fence()
+
+
+cpdef int level() except -1

@@ -1,0 +1,113 @@
+"""The same tilings in plain Python: slow, short, and the oracle of the tests."""
+
+from itertools import count, product
+
+from puzzlecore.errors import InputError, UntileableError
+
+__all__ = ["tile"]
+
+_Cell = tuple[int, int]
+_Board = list[list[int]]
+
+
+def tile(size: int | tuple[int, int], hole: _Cell | None = None) -> _Board:
+    """Return each cell's tile number, as a list of rows; the hole is 0.
+
+    >>> tile(4, (0, 1))
+    [[2, 0, 3, 3], [2, 2, 1, 3], [4, 1, 1, 5], [4, 4, 5, 5]]
+    """
+    rows, cols = size if isinstance(size, tuple | list) else (size, size)
+    if rows < 1 or cols < 1:
+        raise InputError(f"a board's sides must be at least 1, not {rows}x{cols}")
+    if hole is not None and not (0 <= hole[0] < rows and 0 <= hole[1] < cols):
+        raise InputError(f"hole {hole} is off the {rows}x{cols} board")
+    if hole is not None and rows == cols and rows.bit_count() == 1:
+        return _tile_square(rows, hole)
+    return _tile_rectangle(rows, cols, hole)
+
+
+def _tile_square(side: int, hole: _Cell) -> _Board:
+    """Lay one tile over the three quadrants without the hole. Now each quadrant has a hole."""
+    board = [[0] * side for _ in range(side)]
+    ids = count(1)
+
+    def fill(top: int, left: int, side: int, hole_row: int, hole_col: int) -> None:
+        if side == 1:
+            return
+        id, half = next(ids), side // 2
+        for down, across in (0, 0), (0, 1), (1, 0), (1, 1):
+            row, col = top + down * half, left + across * half
+            if row <= hole_row < row + half and col <= hole_col < col + half:
+                fill(row, col, half, hole_row, hole_col)
+            else:
+                centre_row, centre_col = top + half - 1 + down, left + half - 1 + across
+                board[centre_row][centre_col] = id
+                fill(row, col, half, centre_row, centre_col)
+
+    fill(0, 0, side, *hole)
+    return board
+
+
+def _tile_rectangle(rows: int, cols: int, hole: _Cell | None) -> _Board:
+    """Search for a tiling of a small core around the hole, and lay bricks everywhere else."""
+    hole_row, hole_col = hole or (0, 0)
+    for core_rows, core_cols in product(_spans(rows, hole_row), _spans(cols, hole_col)):
+        cells = frozenset(product(core_rows, core_cols)) - {(hole_row, hole_col) if hole else None}
+        tiles = _search(cells, set()) if len(cells) % 3 == 0 else None
+        if tiles is not None:
+            break
+    else:
+        raise UntileableError(f"{rows}x{cols} with hole {hole} cannot be tiled")
+
+    tiles += _bricks(range(core_rows.start), range(cols))
+    tiles += _bricks(core_rows, range(core_cols.start), beside_core=True)
+    tiles += _bricks(core_rows, range(core_cols.stop, cols), beside_core=True)
+    tiles += _bricks(range(core_rows.stop, rows), range(cols))
+
+    board = [[0] * cols for _ in range(rows)]
+    for id, covered in enumerate(tiles, 1):
+        for row, col in covered:
+            board[row][col] = id
+    return board
+
+
+def _spans(length: int, at: int) -> list[range]:
+    """Where the core may lie on one axis: over `at`, with a multiple of 6 on either side."""
+    size = length if length < 6 else 6 + length % 6
+    start = min(at // 6 * 6, length - size)
+    return [range(s, s + size) for s in (start, start - 6) if 0 <= s <= at < s + size]
+
+
+def _search(cells: frozenset[_Cell], dead_ends: set[frozenset[_Cell]]) -> list[set[_Cell]] | None:
+    """Try each tile that covers the first cell, then tile the rest."""
+    if not cells:
+        return []
+    if cells not in dead_ends:
+        r, c = min(cells)
+        for covered in (
+            {(r, c), (r, c + 1), (r + 1, c)},
+            {(r, c), (r, c + 1), (r + 1, c + 1)},
+            {(r, c), (r + 1, c), (r + 1, c + 1)},
+            {(r, c), (r + 1, c - 1), (r + 1, c)},
+        ):
+            if covered <= cells and (rest := _search(cells - covered, dead_ends)) is not None:
+                return [covered, *rest]
+        dead_ends.add(cells)
+    return None
+
+
+def _bricks(rows: range, cols: range, beside_core: bool = False) -> list[set[_Cell]]:
+    """Fill a strip with bricks of two tiles; the last three lines of an odd side lie crosswise."""
+    if beside_core:
+        even = len(rows) - 3 * (len(rows) % 2)
+        fields = [(rows[:even], cols, 2, 3), (rows[even:], cols, 3, 2)]
+    else:
+        even = len(cols) - 3 * (len(cols) % 2)
+        fields = [(rows, cols[:even], 3, 2), (rows, cols[even:], 2, 3)]
+
+    tiles = []
+    for field_rows, field_cols, height, width in fields:
+        for r, c in product(field_rows[::height], field_cols[::width]):
+            first = {(r, c), (r, c + 1), (r + 1, c)}
+            tiles += [first, set(product(range(r, r + height), range(c, c + width))) - first]
+    return tiles
