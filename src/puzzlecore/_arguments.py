@@ -12,21 +12,22 @@ from puzzlecore.errors import InputError
 
 Array: TypeAlias = NDArray[Any]
 
+_BOOLS = (bool, np.bool_)
+
 
 def integer(value: Any, name: str, least: int | None = None, most: int | None = None) -> int:
     """Return `value` as a Python integer. NumPy integers count; floats and bools do not."""
-    if type(value) is not int:
-        try:
-            if isinstance(value, bool | np.bool_):
-                raise TypeError
-            value = operator.index(value)
-        except TypeError:
-            raise TypeError(f"{name} must be an integer, not {type(value).__name__}") from None
-    if least is not None and value < least:
-        raise InputError(f"{name} must be at least {least}, not {spell(value)}")
-    if most is not None and value > most:
-        raise InputError(f"{name} must be at most {most}, not {spell(value)}")
-    return value
+    try:
+        if isinstance(value, _BOOLS):
+            raise TypeError
+        number = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be an integer, not {type(value).__name__}") from None
+    if least is not None and number < least:
+        raise InputError(f"{name} must be at least {least}, not {spell(number)}")
+    if most is not None and number > most:
+        raise InputError(f"{name} must be at most {most}, not {spell(number)}")
+    return number
 
 
 def spell(number: int) -> str:
@@ -53,7 +54,9 @@ def first_outside(values: Array, limit: int) -> int | None:
     """Return the first of `values` that is not in ``range(limit)``, if there is one."""
     if values.size == 0:
         return None
-    if values.max() < limit and (values.dtype.kind == "u" or values.min() >= 0):
+    # Read as unsigned, negative numbers are large, so one pass settles the usual case.
+    highest = int(values.view(values.dtype.str.replace("i", "u")).max())
+    if highest < min(limit, np.iinfo(values.dtype).max + 1):
         return None
     return int(values[(values < 0) | (values >= limit)][0])
 

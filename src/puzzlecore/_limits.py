@@ -12,6 +12,8 @@ import numpy as np
 from puzzlecore._arguments import Array, spell
 from puzzlecore.errors import TooLargeError
 
+# A result this large will not stay in cache.
+_STREAMING_BYTES = 32 << 20
 # Asking the system takes a fraction of a millisecond, which only shows beside smaller requests.
 _WORTH_ASKING = 32 << 20
 
@@ -29,6 +31,11 @@ def allocate(shape: tuple[int, ...], dtype: np.dtype[Any], what: str, advice: st
     except (MemoryError, ValueError):
         message = f"{what} needs {format_bytes(needed)}, which the system refused: {advice}"
         raise TooLargeError(message) from None
+
+
+def worth_streaming(out: Array | None) -> bool:
+    """Whether to write past the cache. Not a new array: zeroing a page has just cached it."""
+    return out is not None and out.nbytes >= _STREAMING_BYTES
 
 
 def require_memory(needed: int, what: str, advice: str) -> None:

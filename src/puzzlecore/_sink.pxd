@@ -7,7 +7,7 @@
 # streaming, it points into a stage in L1, which is copied out in whole cache lines. Streaming
 # stores spare memory the read that precedes an ordinary store.
 
-from libc.stdint cimport uint64_t, uintptr_t
+from libc.stdint cimport uintptr_t
 from libc.string cimport memcpy, memmove
 
 from puzzlecore._simd cimport CACHE_LINE, SIMD_PORTABLE, stream_fence, stream_lines
@@ -17,6 +17,8 @@ cdef enum:
     SINK_ROOM = 2048
     # Small, so that filling the stage overlaps with the previous one's trip to memory.
     SINK_STAGE = 1024
+    # The stage lies in one page: a store across two, among streaming ones, costs threefold.
+    PAGE = 4096
 
 
 cdef struct Sink:
@@ -25,12 +27,14 @@ cdef struct Sink:
     char* target  # where the stage's first byte belongs; NULL while writing directly
     char* end
     int level
-    uint64_t stage[(SINK_STAGE + SINK_ROOM) >> 3]  # words, for their alignment
+    char* stage
+    char pages[2 * PAGE]  # the stage is the whole page that lies among these
 
 
 cdef inline void open_sink(
     Sink* sink, void* buffer, size_t size, int level, bint streaming
 ) noexcept nogil:
+    sink.stage = sink.pages + -<uintptr_t>&sink.pages[0] % <size_t>PAGE
     sink.cursor = <char*>buffer
     sink.end = sink.cursor + size
     sink.level = level if streaming else SIMD_PORTABLE
@@ -48,7 +52,7 @@ cdef inline void advance(Sink* sink, size_t size) noexcept nogil:
 
 
 cdef inline bint is_full(const Sink* sink) noexcept nogil:
-    return sink.target != NULL and sink.cursor - <char*>sink.stage >= sink.end - sink.target
+    return sink.target != NULL and sink.cursor - sink.stage >= sink.end - sink.target
 
 
 cdef inline void close_sink(Sink* sink) noexcept nogil:
@@ -59,20 +63,20 @@ cdef inline void close_sink(Sink* sink) noexcept nogil:
 
 cdef inline void begin_staging(Sink* sink) noexcept nogil:
     sink.target = sink.cursor
-    sink.cursor = <char*>sink.stage
+    sink.cursor = sink.stage
     sink.limit = sink.cursor + <size_t>SINK_STAGE
 
 
 cdef inline size_t staged_size(const Sink* sink) noexcept nogil:
     """The staged bytes that the buffer still has room for."""
-    return min(sink.cursor - <char*>sink.stage, sink.end - sink.target)
+    return min(sink.cursor - sink.stage, sink.end - sink.target)
 
 
 cdef inline void drain(Sink* sink) noexcept nogil:
     if sink.target == NULL:
         begin_staging(sink)
         return
-    cdef char* stage = <char*>sink.stage
+    cdef char* stage = sink.stage
     cdef size_t size = staged_size(sink)
     cdef size_t head = min(size, -<uintptr_t>sink.target % <size_t>CACHE_LINE)
     cdef size_t tail = (size - head) % <size_t>CACHE_LINE

@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike
 
 from puzzlecore import _progress, _windows
 from puzzlecore._arguments import Array, checked_out, integer, spell
-from puzzlecore._limits import allocate
+from puzzlecore._limits import allocate, worth_streaming
 from puzzlecore._threads import run_all, thread_count
 from puzzlecore._windows import Ranges, Window
 from puzzlecore.errors import InputError
@@ -19,8 +19,6 @@ __all__ = ["LazyArray"]
 
 # Long enough to hide the Python between two kernel calls, short enough for Ctrl-C.
 _PIECE_BYTES = 16 << 20
-# A result this large will not stay in cache, so kernels may write past the cache.
-_STREAMING_BYTES = 32 << 20
 # With steps, computing everything and keeping a part wins until the part is this rare.
 _DENSE_RATIO = 256
 # Stepped windows cost up to a seek per cell, so their pieces are counted in cells.
@@ -73,7 +71,7 @@ class LazyArray(ABC):
         if any(axis.step != 1 for axis in ranges):
             self._read_stepped(result, ranges, workers)
         elif result.nbytes > _PIECE_BYTES:
-            self._read_solid(result, ranges, workers)
+            self._read_solid(result, ranges, workers, worth_streaming(out))
         elif result.size:
             self._fill(result, [axis.start for axis in ranges], streaming=False)
         return result
@@ -139,9 +137,7 @@ class LazyArray(ABC):
             )
         return slice(index % size, index % size + 1)
 
-    def _read_solid(self, out: Array, ranges: Ranges, workers: int) -> None:
-        streaming = out.nbytes >= _STREAMING_BYTES
-
+    def _read_solid(self, out: Array, ranges: Ranges, workers: int, streaming: bool) -> None:
         def fill(part: tuple[slice, ...]) -> None:
             piece = out[part]
             self._fill(piece, [axis.start for axis in _windows.within(ranges, part)], streaming)

@@ -2,6 +2,17 @@
 
 from puzzlecore.tromino import reference
 from puzzlecore.tromino._board import is_tileable
+from puzzlecore.tromino.checks import verify, verify_codes
+from puzzlecore.tromino.picture import Picture
 from puzzlecore.tromino.tiling import Tile, Tiling, tile
 
-__all__ = ["Tile", "Tiling", "is_tileable", "reference", "tile"]
+__all__ = [
+    "Picture",
+    "Tile",
+    "Tiling",
+    "is_tileable",
+    "reference",
+    "tile",
+    "verify",
+    "verify_codes",
+]

@@ -111,8 +111,11 @@ def why_untileable(shape: Cell, hole: Cell | None) -> str:
 
 def _why_hole_is_bad(shape: Cell, hole: Cell) -> str:
     """Apply the exceptions for boards two and five cells wide."""
-    flip = slice(None, None, 1 if shape[0] <= shape[1] else -1)
-    (thickness, length), (across, along) = shape[flip], hole[flip]
+
+    def flipped(cell: Cell) -> Cell:
+        return cell if shape[0] <= shape[1] else (cell[1], cell[0])
+
+    (thickness, length), (across, along) = flipped(shape), flipped(hole)
 
     if thickness == 2 and along % 3 == 2:
         line = "column" if shape[0] == 2 else "row"
@@ -123,7 +126,7 @@ def _why_hole_is_bad(shape: Cell, hole: Cell) -> str:
     elif thickness == length == 5 and (across % 2 or along % 2):
         advice = "only the nine holes whose row and column are both 0, 2 or 4 work"
     elif thickness == 5 < length and across == 2 and along in (1, length - 2):
-        advice = f"every hole but {(2, 1)[flip]} and {(2, length - 2)[flip]} works"
+        advice = f"every hole but {flipped((2, 1))} and {flipped((2, length - 2))} works"
     else:
         return ""
     return f"{shape[0]}x{shape[1]} cannot be tiled around the hole {hole}: {advice}"

@@ -1,7 +1,7 @@
 """A tiled board of any size, computed piece by piece on demand."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from puzzlecore.tromino._board import Cell, Size
 from puzzlecore.tromino._plan import plan
 from puzzlecore.tromino._rectangle import RectangleLayout
 from puzzlecore.tromino._square import SquareLayout
+from puzzlecore.tromino.picture import Picture
 
 __all__ = ["Tile", "Tiling", "tile"]
 
@@ -109,6 +110,30 @@ class Tiling:
     def tiles(self) -> Iterator[Tile]:
         """Iterate over the tiles in the order of their ids."""
         return map(self.tile_by_id, range(1, self.tile_count + 1))
+
+    def picture(
+        self,
+        window: Window | None = None,
+        *,
+        cell: int | None = None,
+        numbers: bool = False,
+        threads: int | None = None,
+    ) -> Picture:
+        """Draw the board or a window of it; `save` the result as .png or .svg.
+
+        `cell` is a cell's side in pixels, by default what fits about 1024 pixels, and at least
+        1. From 6 up, tiles get outlines. `numbers` writes each tile's id on it.
+        """
+        return Picture(self, window, cell, numbers, threads)
+
+    def _repr_png_(self) -> bytes:
+        """For Jupyter: the whole of a small board, and the part around the hole of a large one."""
+        centre = self._hole or (0, 0)
+        starts = (
+            max(0, min(at - 32, side - 64)) for at, side in zip(centre, self._shape, strict=True)
+        )
+        window = tuple(slice(start, start + 64) for start in starts)
+        return self.picture(window if max(self._shape) > 128 else None).png()
 
     def _tile_over(self, row: int, col: int) -> Tile:
         id, code = self._layout.locate(row, col)

@@ -1,0 +1,60 @@
+"""Read text as people's editors, shells and spreadsheets save it."""
+
+import codecs
+import os
+import sys
+from contextlib import nullcontext
+
+from puzzlecore._files import PathLike
+from puzzlecore._limits import format_bytes
+from puzzlecore.errors import InputError
+
+# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
+_MARKS = [
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+]
+
+
+def read_text(path: PathLike, limit: int, advice: str) -> str:
+    """Return the text of a file of at most `limit` bytes; "-" is standard input."""
+    name = "standard input" if path == "-" else os.fspath(path)
+    too_long = InputError(f"{name} is longer than the limit of {format_bytes(limit)}: {advice}")
+    data = bytearray()
+    try:
+        if path != "-" and os.path.getsize(path) > limit:
+            raise too_long
+        with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
+            while block := file.read(1 << 20):
+                data += block
+                if len(data) > limit:
+                    raise too_long
+    except OSError as error:
+        raise InputError(f"cannot read {name}: {error.strerror}") from None
+    return decode(data, name)
+
+
+def decode(data: bytes | bytearray, name: str) -> str:
+    """Decode UTF-8, UTF-16, UTF-32 or Windows-1252, and end every line in a plain newline."""
+    for encoding in _encodings(data):
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            text = text.replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n")
+            return text.replace("\r", "\n").removesuffix("\x1a")  # DOS's end-of-file mark
+    raise InputError(f"{name} is not text: save it as UTF-8")
+
+
+def _encodings(data: bytes | bytearray) -> list[str]:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return [encoding]
+    head = data[:1024]
+    even, odd = head[::2].count(0), head[1::2].count(0)
+    if max(even, odd) > len(head) // 4 and not min(even, odd):  # UTF-16 without its mark
+        return ["utf-16-be" if even else "utf-16-le"]
+    return ["utf-8", "cp1252"]
