@@ -1,0 +1,24 @@
+"""Rubik's cubes of any order, one at a time or by the million."""
+
+from puzzlecore.cube import reference
+from puzzlecore.cube.batch import MoveTable, is_solved
+from puzzlecore.cube.checks import verify
+from puzzlecore.cube.notation import Algorithm, NotationError
+from puzzlecore.cube.permutation import Permutation, order
+from puzzlecore.cube.picture import Picture
+from puzzlecore.cube.scrambles import scramble
+from puzzlecore.cube.state import Cube
+
+__all__ = [
+    "Algorithm",
+    "Cube",
+    "MoveTable",
+    "NotationError",
+    "Permutation",
+    "Picture",
+    "is_solved",
+    "order",
+    "reference",
+    "scramble",
+    "verify",
+]

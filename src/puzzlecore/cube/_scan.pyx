@@ -1,0 +1,127 @@
+"""Cut move text into words, and number the distinct ones. What they mean is for Python to say.
+
+A long algorithm uses few distinct words, so only this loop has to see all of it.
+"""
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.string cimport memset
+
+
+cdef enum:
+    # Kinds of character, as bits.
+    SPACE = 1
+    DIGIT = 2
+    LETTER = 4
+    PRIME = 8
+    CLOSING = 16
+    DASH = 32
+    # Slots for recently seen words: enough for all the moves of a cube of a hundred layers.
+    CACHE_BITS = 12
+    CACHE_SIZE = 4096
+
+
+cdef uint8_t kinds[256]
+for characters, kind in (
+    (b" \t\n\r\v\f.", SPACE),  # a dot is a pause
+    (b"0123456789", DIGIT),
+    (b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz", LETTER),
+    (b"'", PRIME),
+    (b")]", CLOSING),
+    (b"-", DASH),
+):
+    for character in characters:
+        kinds[character] = kind
+
+
+# The text ends in a NUL, which is of no kind, so these loops need no other bound.
+
+cdef inline const uint8_t* skip(const uint8_t* at, uint8_t kind) noexcept nogil:
+    while kinds[at[0]] & kind:
+        at += 1
+    return at
+
+
+cdef inline const uint8_t* skip_blanks(const uint8_t* at, const uint8_t* end) noexcept nogil:
+    """Skip spaces and comments. A comment that is never closed is left to become a word."""
+    cdef const uint8_t* close
+    while True:
+        at = skip(at, SPACE)
+        if at[0] != ord("/"):
+            return at
+        if at[1] == ord("/"):
+            while at < end and at[0] != ord("\n") and at[0] != ord("\r"):
+                at += 1
+        elif at[1] == ord("*"):
+            close = at + 2
+            while close < end and not (close[0] == ord("*") and close[1] == ord("/")):
+                close += 1
+            if close == end:
+                return at
+            at = close + 2
+        else:
+            return at
+
+
+cdef inline const uint8_t* end_of_word(const uint8_t* at, const uint8_t* end) noexcept nogil:
+    """A word is a move or a closing bracket with its amount, a stray number, or one character."""
+    cdef const uint8_t* star
+    if kinds[at[0]] & DIGIT:
+        at = skip(at, DIGIT | DASH)
+    elif at[0] == ord("/") and at[1] == ord("*"):
+        return end
+    elif kinds[at[0]] & CLOSING:
+        star = at + 1
+        while star[0] == ord(" "):
+            star += 1
+        if star[0] == ord("*"):
+            at = skip(star + 1, SPACE)
+        elif at[1] | 32 == ord("x") and kinds[at[2]] & DIGIT:
+            at += 2
+        else:
+            at += 1
+        return skip(at, DIGIT | PRIME)
+    elif not kinds[at[0]] & LETTER:
+        return at + 1
+    if kinds[at[0]] & LETTER:
+        at += 1 + (at[1] == ord("w"))
+    return skip(at, DIGIT | PRIME)
+
+
+def scan(bytes text, uint32_t[::1] tokens, uint32_t[::1] starts, Py_ssize_t most_words):
+    """Fill `tokens` with each word's number and `starts` with its offset; return their count.
+
+    Also returns the distinct words, each as (spelling, offset of its first use), and the offset
+    of the first word whose last digit runs into a letter or a dash, or -1. Scanning stops
+    after `most_words` distinct ones.
+    """
+    cdef const uint8_t* begin = text
+    cdef const uint8_t* end = begin + len(text)
+    cdef const uint8_t* at = skip_blanks(begin, end)
+    cdef const uint8_t* stop
+    cdef uint64_t cached_keys[CACHE_SIZE]
+    cdef uint32_t cached_numbers[CACHE_SIZE]
+    cdef uint64_t key, slot
+    cdef Py_ssize_t i, count = 0, glued = -1
+    cdef dict numbers = {}
+    cdef list words = []
+    memset(cached_keys, 0, sizeof(cached_keys))
+
+    while at < end and len(words) <= most_words:
+        stop = end_of_word(at, end)
+        if glued < 0 and kinds[stop[0]] & (LETTER | DASH) and kinds[(stop - 1)[0]] & DIGIT:
+            glued = at - begin
+        key = 0  # the word's bytes, if they fit
+        for i in range(stop - at):
+            key = key << 8 | at[i]
+        slot = key * 0x9E3779B97F4A7C15ULL >> (64 - CACHE_BITS)
+        if cached_keys[slot] != key or key == 0 or stop - at > 7:
+            spelling = at[:stop - at]
+            cached_keys[slot] = key if stop - at <= 7 else 0
+            cached_numbers[slot] = numbers.setdefault(spelling, len(words))
+            if cached_numbers[slot] == len(words):
+                words.append((spelling.decode(), at - begin))
+        tokens[count] = cached_numbers[slot]
+        starts[count] = at - begin
+        count += 1
+        at = skip_blanks(stop, end)
+    return count, words, glued

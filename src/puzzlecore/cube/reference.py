@@ -1,0 +1,128 @@
+"""The surface model, in plain Python: a cube of six surfaces of coloured blocks.
+
+Every turn is derived from the matrix of neighbours alone.
+"""
+
+import re
+from dataclasses import dataclass
+
+from puzzlecore.errors import InputError
+
+__all__ = ["Block", "Cube", "Surface"]
+
+TOP, BOTTOM, LEFT, RIGHT, FRONT, BACK = range(6)
+COLOURS = ("white", "yellow", "orange", "red", "green", "blue")
+LETTERS = "UDLRFB"
+
+# For each surface, seen from outside: what lies above it, below, left, right, in front (itself)
+# and behind. The six directions are numbered like the surfaces.
+NEIGHBOURS = (
+    (2, 3, 4, 5, 0, 1),
+    (3, 2, 4, 5, 1, 0),
+    (1, 0, 4, 5, 2, 3),
+    (0, 1, 4, 5, 3, 2),
+    (0, 1, 2, 3, 4, 5),
+    (0, 1, 3, 2, 5, 4),
+)
+
+
+@dataclass
+class Block:
+    """A place on a surface, and the colour that it shows."""
+
+    colour: str
+    x: int
+    y: int
+    surface: int
+
+
+class Surface:
+    """One side of the cube: ``blocks[y][x]``, and its six neighbours."""
+
+    def __init__(self, index: int, n: int) -> None:
+        self.index, self.n, self.neighbours = index, n, NEIGHBOURS[index]
+        self.blocks = [[Block(COLOURS[index], x, y, index) for x in range(n)] for y in range(n)]
+
+    def strip(self, neighbour: int, depth: int) -> list[Block]:
+        """Return a row of the surface as it looks when held with `neighbour` above it."""
+        side, last = self.neighbours.index(neighbour), self.n - 1
+        if side == TOP:
+            return [self.blocks[depth][i] for i in range(self.n)]
+        if side == RIGHT:
+            return [self.blocks[i][last - depth] for i in range(self.n)]
+        if side == BOTTOM:
+            return [self.blocks[last - depth][last - i] for i in range(self.n)]
+        return [self.blocks[last - i][depth] for i in range(self.n)]
+
+    def held(self, neighbour: int) -> list[Block]:
+        """Return all the blocks, row by row, as they look with `neighbour` above."""
+        return [block for depth in range(self.n) for block in self.strip(neighbour, depth)]
+
+    def ring(self) -> list[int]:
+        """Return the four surfaces that touch this one, clockwise."""
+        return [self.neighbours[side] for side in (TOP, RIGHT, BOTTOM, LEFT)]
+
+
+class Cube:
+    """A solved cube of order `n`.
+
+    >>> Cube(2).apply("R").facelets()
+    'UFUFRRRRFDFDDBDBLLLLUBUB'
+    """
+
+    def __init__(self, n: int) -> None:
+        if n < 1:
+            raise InputError(f"n must be at least 1, not {n}")
+        self.n = n
+        self.surfaces = [Surface(index, n) for index in range(6)]
+
+    def turn(self, surface: int, layer: int = 0, quarters: int = 1) -> "Cube":
+        """Turn one layer, counted from 0 at `surface`, clockwise as seen from there."""
+        if not (0 <= surface < 6 and 0 <= layer < self.n):
+            raise InputError(f"a cube of order {self.n} has no layer {layer} of surface {surface}")
+        near = self.surfaces[surface]
+        far = self.surfaces[near.neighbours[BACK]]
+        _cycle([self.surfaces[side].strip(surface, layer) for side in near.ring()], quarters)
+        if layer == 0:
+            _cycle([near.held(side) for side in near.ring()], quarters)
+        if layer == self.n - 1:
+            _cycle([far.held(side) for side in far.ring()], -quarters)
+        return self
+
+    def apply(self, moves: str) -> "Cube":
+        """Make moves of the forms ``R``, ``2R'``, ``3Rw2``, ``2-3Rw`` and ``x``, between spaces."""
+        for move in moves.split():
+            match = re.fullmatch(r"(?:(\d+)-)?(\d*)([UDLRFBxyz])(w?)(\d*)('?)", move)
+            if match is None:
+                raise InputError(f"the reference reads only single moves such as 3Rw2, not {move}")
+            start, depth, letter, wide, count, prime = match.groups()
+            last = int(depth or (2 if wide else 1))
+            first = int(start or (1 if wide else last))
+            if letter in "xyz":
+                letter, first, last = "RUF"["xyz".index(letter)], 1, self.n
+            for layer in range(first - 1, last):
+                self.turn(LETTERS.index(letter), layer, int(count or 1) * (-1 if prime else 1))
+        return self
+
+    def colour_indices(self) -> list[list[list[int]]]:
+        """Return the colours as surface indices: what `cube.Cube.from_surfaces` takes."""
+        return [
+            [[COLOURS.index(block.colour) for block in row] for row in surface.blocks]
+            for surface in self.surfaces
+        ]
+
+    def facelets(self) -> str:
+        """Return the letters of the usual net, in the order U R F D L B."""
+        net = {TOP: BACK, RIGHT: TOP, FRONT: TOP, BOTTOM: FRONT, LEFT: TOP, BACK: TOP}
+        blocks = (
+            block for index, above in net.items() for block in self.surfaces[index].held(above)
+        )
+        return "".join(LETTERS[COLOURS.index(block.colour)] for block in blocks)
+
+
+def _cycle(groups: list[list[Block]], steps: int) -> None:
+    """Pass the colours of each of four lists of blocks on to the list `steps` later."""
+    colours = [[block.colour for block in group] for group in groups]
+    for index, group in enumerate(groups):
+        for block, colour in zip(group, colours[(index - steps) % 4], strict=True):
+            block.colour = colour

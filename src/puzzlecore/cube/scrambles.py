@@ -1,0 +1,53 @@
+"""Random-move scrambles."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from puzzlecore._arguments import generator, integer
+from puzzlecore.cube._moves import FACES
+from puzzlecore.cube._stickers import MAX_ORDER
+
+__all__ = ["scramble"]
+
+MAX_LENGTH = 4_000_000  # so that any scramble is within the limit on move text
+
+
+def scramble(
+    n: int, length: int | None = None, *, seed: int | np.random.Generator | None = None
+) -> str:
+    """Return random face and wide turns, of which no two cancel or merge.
+
+    Turns about one axis commute, so a block of layers is not turned again until the axis has
+    changed. These are random moves, not the uniformly random states of competitions. The default
+    length is 11 for order 2, 25 for order 3, and 20 (N - 2) above.
+
+    >>> len(scramble(3, seed=7).split())
+    25
+    """
+    n = integer(n, "n", 1, MAX_ORDER)
+    default = {1: 3, 2: 11, 3: 25}.get(n, 20 * (n - 2))
+    length = integer(default if length is None else length, "length", 0, MAX_LENGTH)
+    random = generator(seed)
+
+    # Each axis has a block for each of the n - 1 cuts between layers, named from the nearer face.
+    cuts = max(1, n - 1)
+    moves: list[str] = []
+    last_axis, turned = -1, set[int]()
+    while len(moves) < length:
+        for axis, cut, amount in random.integers(
+            (3, cuts, 3), size=(length - len(moves), 3)
+        ).tolist():
+            if axis != last_axis:
+                last_axis, turned = axis, set()
+            if cut not in turned:
+                turned.add(cut)
+                moves.append(_block_name(n, axis, cut + 1) + ("", "2", "'")[amount])
+    return " ".join(moves)
+
+
+def _block_name(n: int, axis: int, depth: int) -> str:
+    if n == 1:
+        return "yxz"[axis]
+    face, depth = (FACES[axis], depth) if 2 * depth <= n else (FACES[axis + 3], n - depth)
+    return face if depth == 1 else f"{face}w" if depth == 2 else f"{depth}{face}w"
