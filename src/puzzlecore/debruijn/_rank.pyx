@@ -1,0 +1,125 @@
+"""From a window to its position and back, without a scan, while k^n <= 2^64.
+
+Sums wrap round in uint64, which is exact because every true result fits. _bigrank.py does the
+same in Python integers. docs/algorithms.md derives the formulas.
+"""
+
+from libc.stdint cimport uint16_t, uint32_t, uint64_t
+
+
+cdef struct Order:
+    int n
+    uint16_t top  # the largest symbol
+    uint64_t length  # k^n, which is 0 when it is 2^64
+
+
+cdef inline Order order_of(uint32_t k, int n) noexcept nogil:
+    cdef uint64_t length = 1
+    for _ in range(n):
+        length *= k
+    return Order(n, k - 1, length)
+
+
+cdef inline uint64_t end_of(Order order, const uint16_t* word) noexcept nogil:
+    """Where the blocks up to this prenecklace end: all words, less those wholly above it."""
+    cdef uint64_t chains[MAX_N]
+    cdef uint64_t total, above = 0
+    cdef int m, j
+    chains[0] = 1
+    for m in range(1, order.n):
+        total = 0
+        for j in range(m):
+            total += <uint64_t>(order.top - word[j]) * chains[m - 1 - j]
+        chains[m] = total
+    for j in range(order.n):
+        above += <uint64_t>((j + 1) * (order.top - word[j])) * chains[order.n - 1 - j]
+    return order.length - above
+
+
+cdef inline uint64_t start_of(Order order, uint16_t* word, int known, int period) noexcept nogil:
+    """Where the blocks that begin with a prenecklace start. Extends `word` in place."""
+    extend(word, known, period, order.n)
+    return end_of(order, word) - (period if order.n % period == 0 else 0)
+
+
+cdef inline int least_rotation(const uint16_t* doubled, int n) noexcept nogil:
+    """The smallest shift that makes a necklace: two candidates race, and the loser skips ahead."""
+    cdef int best = 0, rival = 1, matched = 0
+    while rival < n and matched < n:
+        if doubled[best + matched] == doubled[rival + matched]:
+            matched += 1
+            continue
+        if doubled[best + matched] > doubled[rival + matched]:
+            best, rival = rival, max(rival, best + matched)
+        else:
+            rival += matched
+        rival += 1
+        matched = 0
+    return best
+
+
+cdef inline uint64_t position_of(Order order, const uint16_t* window) noexcept nogil:
+    cdef uint16_t doubled[2 * MAX_N]
+    cdef int i, shift, n = order.n, tops = 0, zeros = 0
+    if order.top == 0:
+        return 0
+    for i in range(n):
+        doubled[i] = doubled[n + i] = window[i]
+    while tops < n and doubled[tops] == order.top:
+        tops += 1
+    while tops and tops + zeros < n and doubled[tops + zeros] == 0:
+        zeros += 1
+    if tops + zeros == n:  # the last block, and round the end
+        return order.length - tops
+
+    shift = least_rotation(doubled, n)
+    cdef uint16_t* necklace = doubled + shift
+    if shift > tops:
+        return end_of(order, necklace) - shift
+    return start_of(order, necklace, n - shift, period_of(necklace, n - shift)) - shift
+
+
+def find(uint32_t k, window):
+    """Return the position of a sequence of n valid symbols."""
+    cdef uint16_t symbols[MAX_N]
+    cdef int i, n = len(window)
+    for i in range(n):
+        symbols[i] = window[i]
+    return position_of(order_of(k, n), symbols)
+
+
+def find_many(uint32_t k, const uint16_t[:, ::1] windows, uint64_t[::1] out):
+    cdef Order order = order_of(k, windows.shape[1])
+    cdef Py_ssize_t i
+    with nogil:
+        for i in range(windows.shape[0]):
+            out[i] = position_of(order, &windows[i, 0])
+
+
+def seek(uint32_t k, int n, uint64_t position):
+    """Return the necklace whose block covers `position`, and how far into the block that is."""
+    cdef Order order = order_of(k, n)
+    cdef uint16_t word[MAX_N]
+    cdef uint32_t least, low, high
+    cdef uint64_t start, best = 0
+    cdef int i, period = 1
+    with nogil:
+        for i in range(n):
+            least = low = word[i - period] if i else 0
+            high = order.top
+            while low < high:  # the greatest symbol whose blocks start by `position`
+                word[i] = (low + high + 1) // 2
+                start = start_of(order, word, i + 1, i + 1)
+                if start <= position:
+                    low, best = word[i], start
+                else:
+                    high = word[i] - 1
+            word[i] = low
+            if low > least:
+                period = i + 1
+    return [word[i] for i in range(n)], position - best
+
+
+cdef api uint64_t debruijn_find(uint32_t k, int n, const uint16_t* window) noexcept nogil:
+    """For puzzlecore.jit. Users' cached code links to it: never change the signature."""
+    return position_of(order_of(k, n), window)

@@ -1,0 +1,114 @@
+"""`cyclic` and `cyclic_find`, with the arguments and results of their namesakes in pwntools."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+
+from puzzlecore._arguments import integer, spell
+from puzzlecore._limits import require_memory
+from puzzlecore.debruijn._alphabet import check_distinct
+from puzzlecore.debruijn.sequence import DeBruijnSequence
+from puzzlecore.errors import InputError
+
+__all__ = ["cyclic", "cyclic_find"]
+
+LOWERCASE = b"abcdefghijklmnopqrstuvwxyz"
+DEFAULT_N = 4
+
+
+def cyclic(
+    length: int | None = None, alphabet: Sequence[Any] | None = None, n: int | None = None
+) -> Any:
+    """Return the first `length` symbols, or all, of a pattern in which no `n` in a row repeat.
+
+    The default is bytes over a-z with n = 4. A `str` alphabet gives a `str`, `bytes` give
+    `bytes`, and any other sequence gives a list of its items.
+
+    >>> cyclic(20)
+    b'aaaabaaacaaadaaaeaaa'
+    """
+    sequence, items = pattern_of(alphabet, n)
+    count = checked_count(sequence, length)
+    if items is None:
+        return sequence.window(0, count)
+    require_memory(17 * count, f"a list of {spell(count)} items", "use a bytes alphabet")
+    return [items[index] for index in sequence.window(0, count).tolist()]
+
+
+def cyclic_find(
+    subseq: Any,
+    alphabet: Sequence[Any] | None = None,
+    n: int | None = None,
+    *,
+    endian: Literal["little", "big"] = "little",
+) -> int:
+    """Return the offset in `cyclic`'s pattern of the first `n` symbols of `subseq`, or -1.
+
+    An integer stands for its `n` bytes in memory. The pattern does not wrap round.
+
+    >>> cyclic_find(b"baaa"), cyclic_find(0x6161616C), cyclic_find("zaaa")
+    (4, 44, -1)
+    """
+    if endian not in ("little", "big"):
+        raise InputError(f'endian must be "little" or "big", not {endian!r}')
+    sequence, items = pattern_of(alphabet, n)
+    if not hasattr(subseq, "__len__"):
+        subseq = _packed(integer(subseq, "subseq"), sequence.n, endian)
+    window = in_terms_of(subseq, sequence.alphabet if items is None else items)[: sequence.n]
+    position = sequence.find(window)
+    return position if position + len(window) <= sequence.length else -1
+
+
+def pattern_of(alphabet: Any, n: int | None) -> tuple[DeBruijnSequence, list[Any] | None]:
+    """Return the sequence, and the items that it indexes unless the alphabet is text."""
+    alphabet, n = LOWERCASE if alphabet is None else alphabet, DEFAULT_N if n is None else n
+    if isinstance(alphabet, str | bytes):
+        return DeBruijnSequence(alphabet, n), None
+    if not isinstance(alphabet, Sequence | np.ndarray):
+        raise TypeError(f"the alphabet must be a sequence, not {type(alphabet).__name__}")
+    sequence = DeBruijnSequence(len(alphabet), n)
+    check_distinct(items := list(alphabet))
+    return sequence, items
+
+
+def checked_count(sequence: DeBruijnSequence, length: int | None) -> int:
+    count = sequence.length if length is None else integer(length, "length", 0)
+    if count > sequence.length:
+        raise InputError(
+            f"{sequence.k} symbols with n = {sequence.n} make a pattern of "
+            f"{spell(sequence.length)}, not {spell(count)}: use a larger n or alphabet"
+        )
+    return count
+
+
+def _packed(value: int, size: int, endian: Literal["little", "big"]) -> bytes:
+    """Of a value too wide for `size` bytes, keep the word that comes first in memory."""
+    if value < -(256**size) // 2:
+        raise InputError(f"{spell(value)} does not fit in {size} bytes")
+    while endian == "big" and value >= 256**size:
+        value >>= 8 * size
+    return int(value % 256**size).to_bytes(size, endian)
+
+
+def in_terms_of(subseq: Any, alphabet: Any) -> Any:
+    """Convert between text, bytes and items. What cannot be converted becomes a foreign symbol."""
+    if isinstance(alphabet, list):
+        index_of = {item: index for index, item in enumerate(alphabet)}
+        kind = next(iter(index_of))
+        if isinstance(subseq, str) and not isinstance(kind, str):
+            subseq = in_terms_of(subseq, b"")
+        elif isinstance(subseq, bytes | bytearray) and isinstance(kind, str):
+            subseq = in_terms_of(subseq, "".join(map(str, alphabet)))
+        return [index_of.get(item, -1) for item in subseq]
+    if isinstance(subseq, list | tuple) and all(isinstance(item, str) for item in subseq):
+        subseq = "".join(subseq)
+    if isinstance(subseq, str):
+        if isinstance(alphabet, str):
+            return subseq
+        return subseq.encode("latin-1" if max(subseq, default="") <= "\xff" else "utf-8", "replace")
+    data = bytes(list(subseq))
+    if isinstance(alphabet, bytes):
+        return data
+    text = data.decode("utf-8", "surrogateescape")
+    return text if text[:1] in alphabet else data.decode("latin-1")
