@@ -1,0 +1,251 @@
+"""Zarr 3 stores that say what they hold, and can be resumed. See docs/storage.md for the format."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from puzzlecore import _progress, _windows
+from puzzlecore._arguments import Array
+from puzzlecore._files import PathLike, check_folder, require_disk, write_errors
+from puzzlecore._threads import run_all
+from puzzlecore._windows import Ranges
+from puzzlecore.errors import InputError, OutputExistsError, TooLargeError, WriteError
+from puzzlecore.lazy import LazyArray
+from puzzlecore.storage import cluster
+from puzzlecore.storage._chunks import Grid
+from puzzlecore.storage._extra import require
+from puzzlecore.storage.stored import StoredArray
+
+FORMAT = 1
+
+# Zarr spends about a millisecond of Python on each chunk, whatever its size.
+_CHUNK_BYTES = 4 << 20
+_DISK_BLOCK = 4096  # the least that a chunk's file takes up
+_KEY = "puzzlecore"
+
+
+def save(
+    lazy: LazyArray, path: PathLike, ranges: Ranges, threads: int, client: Any, overwrite: bool
+) -> None:
+    require("zarr")
+    check_folder(path)
+    if not all(ranges):
+        raise InputError("the window holds no cells: nothing to save")
+    content = {
+        **lazy._recipe(),
+        "shape": list(lazy.shape),
+        "window": [[axis.start, axis.stop, axis.step] for axis in ranges],
+    }
+    final = Path(path).resolve()
+    with write_errors(path):
+        # A replacement is built beside the old store, which stays whole until the new one is.
+        replacing = _holds_other(final, content, overwrite)
+        target = final.with_name(final.name + ".partial") if replacing else final
+        if replacing and _holds_other(target, content, overwrite=True):
+            _remove(target)
+
+        array = _open_for_writing(target, _windows.shape_of(ranges), lazy.dtype, content)
+        job = _Job(lazy, ranges, str(target), content, Grid(array.shape, array.chunks))
+        with _progress.task("writing", job.grid.count) as advance:
+            if client is None:
+
+                def write(number: int) -> None:
+                    job.write_chunk(array, number)
+                    advance(1)
+
+                run_all(write, range(job.grid.count), threads)
+            else:
+                cluster.spread(client, job.write_chunks, job.grid.count, advance)
+        for leftover in target.rglob("*.partial"):  # Zarr's drafts, from a run that was killed
+            leftover.unlink(missing_ok=True)
+        array.attrs[_KEY] = _record(content, complete=True)
+
+        if replacing:
+            _remove(final)
+            target.rename(final)
+
+
+def load(path: PathLike) -> StoredArray:
+    zarr = require("zarr")
+    record = _read_record(Path(path))
+    if record and not record["complete"]:
+        raise InputError(f"{path} is unfinished: save it again in the same way to complete it")
+    with _decoding(f"{path} is not a Zarr array"):
+        array = zarr.open_array(os.path.abspath(path), mode="r")
+        chunks = tuple(array.chunks)
+
+    def read(key: Any) -> Array:
+        if record and isinstance(key, tuple) and all(isinstance(part, slice) for part in key):
+            _require_chunks(path, array, key)
+        with _decoding(f"{path} has a damaged chunk; saving it again will redo it"):
+            return np.asarray(array[key])
+
+    return StoredArray(array.shape, array.dtype, read, chunks, record["content"] if record else {})
+
+
+@dataclass(frozen=True)
+class _Job:
+    """All that a worker needs to write chunks: parameters, and no data."""
+
+    lazy: LazyArray
+    ranges: Ranges
+    path: str
+    content: dict[str, Any]
+    grid: Grid
+
+    def write_chunks(self, numbers: range) -> int:
+        record = _read_record(Path(self.path))
+        if record is None or record["content"] != self.content:
+            raise WriteError(f"a worker cannot see {self.path}: use storage that they all share")
+        array = _open(Path(self.path))
+        for number in numbers:
+            self.write_chunk(array, number)
+        return len(numbers)
+
+    def write_chunk(self, array: Any, number: int) -> None:
+        """Write one chunk, unless it is there and right. Computing it is the cheap part."""
+        part = self.grid.window(number)
+        values = self.lazy.read(_windows.as_slices(_windows.within(self.ranges, part)), threads=1)
+        if _chunk_file(self.path, self.grid.place(number)).exists():
+            try:
+                with _decoding("damaged"):
+                    if np.array_equal(array[part], values):
+                        return
+            except InputError:
+                pass
+            # Zarr would read an edge chunk in order to update it.
+            _chunk_file(self.path, self.grid.place(number)).unlink(missing_ok=True)
+        array[part] = values
+
+
+def _chunk_file(store: PathLike, place: tuple[int, ...]) -> Path:
+    return Path(store, "c", *map(str, place))
+
+
+def _require_chunks(path: PathLike, array: Any, window: tuple[slice, ...]) -> None:
+    """Zarr reads a missing chunk as zeros, but our stores have all of theirs."""
+    ranges = _windows.resolve(window, array.shape)
+    spans = [
+        sorted({i // side for i in axis}) if abs(axis.step) > side else _span(axis, side)
+        for axis, side in zip(ranges, array.chunks, strict=True)
+    ]
+    for place in product(*spans):
+        if not (file := _chunk_file(array.store.root, place)).exists():
+            name = file.relative_to(array.store.root)
+            raise InputError(f"{path} lacks the chunk {name}; saving it again will redo it")
+
+
+def _span(axis: range, side: int) -> range:
+    low, high = sorted((axis[0], axis[-1])) if axis else (0, -1)
+    return range(low // side, high // side + 1)
+
+
+@contextmanager
+def _decoding(problem: str) -> Iterator[None]:
+    try:
+        yield
+    except (IndexError, MemoryError):
+        raise
+    except Exception as error:  # each codec has exceptions of its own
+        raise InputError(f"{problem} ({type(error).__name__})") from error
+
+
+def _record(content: dict[str, Any], complete: bool) -> dict[str, Any]:
+    return {"format": FORMAT, "content": content, "complete": complete}
+
+
+def _read_record(store: Path) -> dict[str, Any] | None:
+    """Return what one of our stores says of itself, or None for any other path."""
+    try:
+        record: dict[str, Any] = json.loads((store / "zarr.json").read_bytes())["attributes"][_KEY]
+        version = record["format"]
+    except (OSError, ValueError, LookupError, TypeError):
+        return None
+    if version != FORMAT:
+        raise InputError(f"{store} has store format {version}, not {FORMAT}: upgrade puzzlecore")
+    return record if isinstance(record.get("content"), dict) and "complete" in record else None
+
+
+def _holds_other(store: Path, content: dict[str, Any], overwrite: bool) -> bool:
+    """Whether a store of something else is in the way. Raise if it may not be replaced."""
+    if not store.exists():
+        return False
+    record = _read_record(store)
+    if record is None:
+        if store.is_dir() and all(map(_is_draft, store.iterdir())):
+            return False
+        raise OutputExistsError(
+            f"{store} exists and is not a puzzlecore store: choose another name"
+        )
+    if record["content"] == content:
+        return False
+    if not overwrite:
+        raise OutputExistsError(
+            f"{store} holds something else ({json.dumps(record['content'])}): "
+            "replace it with --force (overwrite=True)"
+        )
+    for entry in store.iterdir():
+        if entry.name not in ("zarr.json", "c") and not _is_draft(entry):
+            raise OutputExistsError(f"{store} also holds {entry.name}, which is not ours to delete")
+    return True
+
+
+def _is_draft(entry: Path) -> bool:
+    return entry.match("zarr.*.partial")
+
+
+def _remove(store: Path) -> None:
+    """Delete a store in such an order that what is left after a kill is still known as one."""
+    record = _read_record(store)
+    assert record is not None
+    _open(store).attrs[_KEY] = _record(record["content"], complete=False)
+    shutil.rmtree(store / "c", ignore_errors=True)
+    shutil.rmtree(store)
+
+
+def _open(store: Path) -> Any:
+    # Without this setting, which Zarr does not save, a chunk of zeros would count as missing.
+    zarr = require("zarr")
+    plain = zarr.open_array(str(store), mode="r+")
+    config = {"write_empty_chunks": True}
+    return zarr.Array(zarr.AsyncArray(plain.metadata, plain.store_path, config=config))
+
+
+def _open_for_writing(
+    store: Path, shape: tuple[int, ...], dtype: np.dtype[Any], content: dict[str, Any]
+) -> Any:
+    """Open or create the store, marked as unfinished."""
+    zarr = require("zarr")
+    record = _record(content, complete=False)
+    if _read_record(store):
+        array = _open(store)
+        array.attrs[_KEY] = record
+        return array
+
+    if max(shape) >= 2**63:
+        raise TooLargeError("a Zarr array holds fewer than 2^63 cells a side: save a window")
+    grid = Grid.of(shape, _CHUNK_BYTES // dtype.itemsize)
+    require_disk(store, grid.count * _DISK_BLOCK)
+    if dtype.itemsize == 1:
+        compressor = zarr.codecs.ZstdCodec(level=1)
+    else:  # neighbouring ids share their high bytes, which shuffling brings together
+        compressor = zarr.codecs.BloscCodec(cname="zstd", clevel=1, shuffle="shuffle")
+    zarr.create_array(
+        str(store),
+        shape=shape,
+        dtype=dtype,
+        chunks=grid.chunk,
+        compressors=[compressor, zarr.codecs.Crc32cCodec()],
+        fill_value=0,
+        attributes={_KEY: record},
+        zarr_format=3,
+    )
+    return _open(store)
