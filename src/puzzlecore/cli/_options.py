@@ -1,0 +1,32 @@
+"""Options that several commands share, and numbers as people type them."""
+
+import re
+from typing import Annotated
+
+import typer
+
+from puzzlecore.errors import InputError
+
+Force = Annotated[bool, typer.Option("--force", help="Replace an existing output.")]
+Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Threads = Annotated[int | None, typer.Option(metavar="N", help="Default: every usable core.")]
+Seed = Annotated[int | None, typer.Option(metavar="S", help="Make the random choices repeatable.")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Let this Dask cluster write the .zarr.")
+]
+
+_NUMBER = re.compile(r"([-+]?)(\d(?:_?\d){0,1300})(?:(?:\^|\*\*)(\d{1,3}))?", re.ASCII)
+
+
+def parse_number(text: str, name: str, form: str = "a whole number such as 1024 or 2^20") -> int:
+    match = _NUMBER.fullmatch(text.strip())
+    if match is None:
+        raise InputError(f"{name} must be {form}, not {text!r}")
+    sign, base, exponent = match.groups()
+    number: int = int(base) ** int(exponent or 1)
+    return -number if sign == "-" else number
+
+
+def check_scheduler(scheduler: str | None, suffix: str | None) -> None:
+    if scheduler is not None and suffix != ".zarr":
+        raise InputError("--scheduler spreads the writing of a store: add -o NAME.zarr")

@@ -1,0 +1,38 @@
+"""``puzzlecore compare``."""
+
+from typing import Annotated
+
+import typer
+
+from puzzlecore.cli._console import NO, report
+from puzzlecore.cli._options import Json
+
+_SHOWN = 5
+
+
+def compare(
+    family: Annotated[
+        str | None, typer.Argument(metavar="[tromino|cube|debruijn]", help="Default: all three.")
+    ] = None,
+    cases: Annotated[int, typer.Option(metavar="N", help="Cases per family.")] = 200,
+    seed: Annotated[int, typer.Option(metavar="S", help="Chooses the cases.")] = 0,
+    as_json: Json = False,
+) -> None:
+    """Check the kernels against the plain Python references."""
+    from dataclasses import asdict
+
+    from puzzlecore.compare import FAMILIES, run
+
+    results = [run(name, cases, seed=seed) for name in (FAMILIES if family is None else [family])]
+    lines = [f"{'family':<10}{'cases':>8}{'mismatches':>12}{'speed-up':>10}"]
+    for result in results:
+        counts = f"{result.cases:>8}{len(result.mismatches):>12}"
+        lines.append(f"{result.family:<10}{counts}{result.speed_up:>9.1f}x")
+    for result in results:
+        for kernel, reference in result.mismatches[:_SHOWN]:
+            lines += [f"\nafter `from puzzlecore import {result.family}`, these differ:"]
+            lines += [f"  {kernel}", f"  {reference}"]
+    facts = {result.family: {**asdict(result), "speed_up": result.speed_up} for result in results}
+    report(facts, "\n".join(lines), as_json)
+    if any(result.mismatches for result in results):
+        raise typer.Exit(NO)

@@ -1,0 +1,195 @@
+"""Kernels that can be called from Python and from inside your own ``@numba.njit`` code.
+
+Compiled callers link straight to the Cython functions, by symbols that are registered when this
+module is imported. That is what lets them use ``cache=True``, and why the names and signatures
+of those symbols must never change.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import llvmlite.binding
+import numba
+import numpy as np
+from numba import types
+from numba.core import cgutils
+from numba.extending import get_cython_function_address, intrinsic, overload, register_jitable
+
+from puzzlecore._arguments import Array, checked_out, integer, integer_array
+from puzzlecore.errors import InputError
+
+__all__ = ["debruijn_find", "gather", "tile_id_at"]
+
+
+def tile_id_at(k: int, hole_row: int, hole_col: int, row: int, col: int) -> int:
+    """Return the id of the tile at (row, col) on the 2**k square; 0 on the hole. Compiled: uint64.
+
+    >>> tile_id_at(2, 0, 1, 3, 3)
+    5
+    """
+    given = {"k": k, "hole_row": hole_row, "hole_col": hole_col, "row": row, "col": col}
+    return int(_call_tile_id_at(*(_int64(value, name) for name, value in given.items())))
+
+
+def gather(state: Array, table: Array, out: Array) -> Array:
+    """Set ``out[i] = state[table[i]]`` for 1-D uint8 states; return `out`, which may be `state`.
+
+    A table from `cube.Permutation` or `cube.MoveTable` is used as it is; others are converted.
+
+    >>> state = np.array([7, 8, 9], np.uint8)
+    >>> gather(state, np.array([2, 0, 1]), state).tolist()
+    [9, 7, 8]
+    """
+    table = integer_array(table, "table")
+    if not isinstance(state, np.ndarray) or state.dtype != np.uint8:
+        raise TypeError("state must be a NumPy array of uint8")
+    if state.ndim != 1 or table.ndim != 1:
+        raise InputError("state and table must be one-dimensional")
+    _call_gather(state, _native(table), checked_out(out, state.shape, state.dtype))
+    return out
+
+
+def debruijn_find(k: int, window: Array) -> int:
+    """Return the position of an array of n symbols in B(k, n), for k**n <= 2**64. Compiled: uint64.
+
+    >>> debruijn_find(2, np.array([1, 1, 0]))
+    6
+    """
+    symbols = integer_array(window, "window")
+    if symbols.ndim != 1:
+        raise InputError("window must be one-dimensional")
+    return int(_call_debruijn_find(_int64(k, "k"), _native(symbols)))
+
+
+def _int64(value: int, name: str) -> int:
+    """Clamp to what compiled code takes. No argument is valid out there, so its error stands."""
+    return max(-1, min(integer(value, name), 2**63 - 1))
+
+
+def _native(array: Array) -> Array:
+    return array.astype(array.dtype.newbyteorder("="), copy=False)
+
+
+def _link(module: str, name: str, signature: Any) -> Any:
+    symbol = f"puzzlecore_{name}"
+    llvmlite.binding.add_symbol(symbol, get_cython_function_address(f"puzzlecore.{module}", name))
+    return types.ExternalFunction(symbol, signature)
+
+
+_u8, _u16, _u32 = (types.CPointer(kind) for kind in (types.uint8, types.uint16, types.uint32))
+_kernel_tile_id_at = _link(
+    "tromino._square", "tile_id_at", types.uint64(types.intc, *[types.uint64] * 4)
+)
+_kernel_gather = _link("cube._gather", "gather_checked", types.intc(_u8, _u32, _u8, types.uintp))
+_kernel_find = _link(
+    "debruijn._rank", "debruijn_find", types.uint64(types.uint32, types.intc, _u16)
+)
+
+
+def _is_row(kind: Any, dtype: Any = None) -> bool:
+    if not (isinstance(kind, types.Array) and kind.ndim == 1):
+        return False
+    return bool(kind.dtype == dtype if dtype else isinstance(kind.dtype, types.Integer))
+
+
+# Numba calls each overload with the types of the arguments, and reports None as a typing error.
+
+
+@overload(tile_id_at)
+def _compile_tile_id_at(k: Any, hole_row: Any, hole_col: Any, row: Any, col: Any) -> Any:
+    def checked(k: Any, hole_row: Any, hole_col: Any, row: Any, col: Any) -> Any:
+        if not 0 <= k <= 32:
+            raise InputError("k must be from 0 to 32")
+        if (np.uint64(hole_row) | np.uint64(hole_col)) >> np.uint64(k):
+            raise InputError("the hole is off the board: rows and columns run from 0 to 2**k - 1")
+        if (np.uint64(row) | np.uint64(col)) >> np.uint64(k):
+            raise IndexError("the cell is off the board: rows and columns run from 0 to 2**k - 1")
+        return _kernel_tile_id_at(k, hole_row, hole_col, row, col)
+
+    arguments = k, hole_row, hole_col, row, col
+    return checked if all(isinstance(kind, types.Integer) for kind in arguments) else None
+
+
+@overload(gather)
+def _compile_gather(state: Any, table: Any, out: Any) -> Any:
+    if not (_is_row(state, types.uint8) and _is_row(table) and _is_row(out, types.uint8)):
+        return None
+    if not out.mutable:
+        return None
+
+    def direct(state: Any, table: Any, out: Any) -> Any:
+        if not len(state) == len(table) == len(out):
+            raise InputError("state, table and out must have the same length")
+        if _overlap(table, out):
+            raise InputError("out must not share memory with the table")
+        before = state.copy() if _overlap(state, out) else state
+        if not _kernel_gather(before.ctypes, table.ctypes, out.ctypes, len(out)):
+            raise IndexError("the table points outside the state")
+        return out
+
+    def converting(state: Any, table: Any, out: Any) -> Any:
+        if len(table) and (table.min() < 0 or table.max() >= len(state)):
+            raise IndexError("the table points outside the state")
+        if len(out) != len(state):
+            raise InputError("state, table and out must have the same length")
+        out[:] = gather(state.copy(), table.astype(np.uint32), np.empty(len(out), np.uint8))
+        return out
+
+    contiguous = state.layout == table.layout == out.layout == "C"
+    return direct if contiguous and table.dtype == types.uint32 else converting
+
+
+@register_jitable
+def _overlap(first: Any, second: Any) -> Any:
+    distance = np.int64(second.ctypes.data) - np.int64(first.ctypes.data)
+    return -second.nbytes < distance < first.nbytes
+
+
+def _define_stack_symbols(typing_context: Any) -> tuple[Any, Callable[..., Any]]:
+    """Room for the longest window on the caller's stack: the heap costs more than the search."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return cgutils.alloca_once(builder, context.get_data_type(types.uint16), size=256)
+
+    return _u16(), generate
+
+
+_stack_symbols: Any = intrinsic(_define_stack_symbols)
+
+
+@overload(debruijn_find)
+def _compile_debruijn_find(k: Any, window: Any) -> Any:
+    def checked(k: Any, window: Any) -> Any:
+        if not (1 <= k <= 65536 and 1 <= len(window) <= 256):
+            raise InputError("k must be from 1 to 65536, and the window from 1 to 256 symbols long")
+        # No power of such a k lies above 2**64 by as little as this margin.
+        if len(window) * math.log2(k) > 64 + 1e-9:
+            raise InputError("k**n must be at most 2**64: use DeBruijnSequence.find beyond")
+        symbols = _stack_symbols()
+        for i, symbol in enumerate(window):
+            if not 0 <= symbol < k:
+                raise InputError("a symbol of the window is not from 0 to k - 1")
+            symbols[i] = symbol
+        return _kernel_find(k, len(window), symbols)
+
+    return checked if isinstance(k, types.Integer) and _is_row(window) else None
+
+
+# Calls from Python take the same compiled path, so there is one set of checks.
+_compiled: Callable[[Callable[..., Any]], Callable[..., Any]] = numba.njit
+
+
+@_compiled
+def _call_tile_id_at(k: int, hole_row: int, hole_col: int, row: int, col: int) -> int:
+    return tile_id_at(k, hole_row, hole_col, row, col)
+
+
+@_compiled
+def _call_gather(state: Array, table: Array, out: Array) -> None:
+    gather(state, table, out)
+
+
+@_compiled
+def _call_debruijn_find(k: int, window: Array) -> int:
+    return debruijn_find(k, window)
