@@ -37,7 +37,7 @@ def spell(number: int) -> str:
     return f"about {'-' * (number < 0)}2^{number.bit_length() - 1}"
 
 
-def integer_array(values: Any, name: str) -> Array:
+def integer_array(values: Any, name: str, too_large: type[Exception] = InputError) -> Array:
     """Return `values` as an array of some integer dtype, without copying one that already is."""
     try:
         array = np.asarray(values)
@@ -47,6 +47,10 @@ def integer_array(values: Any, name: str) -> Array:
         return array
     if array.size == 0:
         return array.astype(np.uint8)
+    if array.dtype.kind == "O" and all(type(value) is int for value in array.flat):
+        if all(abs(value) < 2**63 for value in array.flat):
+            return array.astype(np.int64)
+        raise too_large(f"{name} holds {spell(max(array.flat, key=abs))}, far out of range")
     raise TypeError(f"{name} must hold integers, not {array.dtype}")
 
 

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Iterator
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from puzzlecore._arguments import integer
+from puzzlecore._arguments import integer, spell
 from puzzlecore.errors import InputError
 
 Window: TypeAlias = slice | tuple[slice, ...]
@@ -30,6 +30,26 @@ def resolve_solid(window: Window | None, shape: tuple[int, ...], purpose: str) -
     if not all(ranges):
         raise InputError(f"the window holds no cells of shape {shape}: nothing to {purpose}")
     return ranges
+
+
+def split_key(key: Any, shape: tuple[int, ...]) -> tuple[tuple[slice, ...], tuple[Any, ...]]:
+    """Turn a NumPy-style index into a window, and the index that drops its integer axes."""
+    keys = list(key) if isinstance(key, tuple) else [key]
+    rest = next((axis for axis, part in enumerate(keys) if part is Ellipsis), len(keys))
+    keys[rest : rest + 1] = [slice(None)] * (len(shape) - len(keys) + (rest < len(keys)))
+    if len(keys) > len(shape):
+        raise IndexError(f"{len(keys)} indices are too many for shape {shape}")
+    window = tuple(map(_as_slice, keys, shape))
+    return window, tuple(slice(None) if isinstance(part, slice) else 0 for part in keys)
+
+
+def _as_slice(part: object, size: int) -> slice:
+    if isinstance(part, slice):
+        return part
+    index = integer(part, "an index")
+    if not -size <= index < size:
+        raise IndexError(f"index {spell(index)} is out of range for an axis of {spell(size)}")
+    return slice(index % size, index % size + 1)
 
 
 def _indices(part: object, size: int) -> range:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from puzzlecore import _progress, _windows
-from puzzlecore._arguments import Array, checked_out, integer, spell
+from puzzlecore._arguments import Array, checked_out, spell
 from puzzlecore._limits import allocate, worth_streaming
 from puzzlecore._threads import run_all, thread_count
 from puzzlecore._windows import Ranges, Window
@@ -77,15 +77,7 @@ class LazyArray(ABC):
         return result
 
     def __getitem__(self, key: Any) -> Any:
-        keys = list(key) if isinstance(key, tuple) else [key]
-        for axis, part in enumerate(keys):
-            if part is Ellipsis:
-                keys[axis : axis + 1] = [slice(None)] * (self.ndim - len(keys) + 1)
-                break
-        if len(keys) > self.ndim:
-            raise IndexError(f"{len(keys)} indices are too many for shape {self.shape}")
-        window = tuple(self._slice_for(part, axis) for axis, part in enumerate(keys))
-        squeeze = tuple(slice(None) if isinstance(part, slice) else 0 for part in keys)
+        window, squeeze = _windows.split_key(key, self.shape)
         return self.read(window)[squeeze]
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
@@ -126,16 +118,6 @@ class LazyArray(ABC):
         for index in np.ndindex(out.shape):
             self._fill(cell, [axis[i] for axis, i in zip(ranges, index, strict=True)], False)
             out[index] = cell.item()
-
-    def _slice_for(self, part: object, axis: int) -> slice:
-        if isinstance(part, slice):
-            return part
-        index, size = integer(part, "an index"), self.shape[axis]
-        if not -size <= index < size:
-            raise IndexError(
-                f"index {spell(index)} is out of range for axis {axis} of size {spell(size)}"
-            )
-        return slice(index % size, index % size + 1)
 
     def _read_solid(self, out: Array, ranges: Ranges, workers: int, streaming: bool) -> None:
         def fill(part: tuple[slice, ...]) -> None:

@@ -19,6 +19,8 @@ _NUMBER = re.compile(r"([-+]?)(\d(?:_?\d){0,1300})(?:(?:\^|\*\*)(\d{1,3}))?", re
 
 
 def parse_number(text: str, name: str, form: str = "a whole number such as 1024 or 2^20") -> int:
+    if re.fullmatch("0[xX][0-9a-fA-F]+", text):
+        return int(text, 16)
     match = _NUMBER.fullmatch(text.strip())
     if match is None:
         raise InputError(f"{name} must be {form}, not {text!r}")

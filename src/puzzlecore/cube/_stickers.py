@@ -15,7 +15,7 @@ MAX_ORDER = 2**30  # layers are int32; memory runs out long before
 COLOUR_LETTERS = "WRGYOB"  # white on top and green in front, in the order of FACES
 COLOUR_NAMES = ["white", "red", "green", "yellow", "orange", "blue"]
 
-_SPACES = b" \t\r\n\v\f"
+_SPACES = bytes(code for code in range(128) if chr(code).isspace())
 
 
 def order_for(count: int) -> int:

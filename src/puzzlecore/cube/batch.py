@@ -191,7 +191,7 @@ class MoveTable:
 
     def _checked_moves(self, moves: Any, count: int) -> Array:
         """Return the indices with shape (B, L), in a type that the kernel reads."""
-        indices = integer_array(moves, "moves")
+        indices = integer_array(moves, "moves", IndexError)
         if indices.ndim > 2 or (indices.ndim and len(indices) != count):
             raise InputError(
                 f"moves must be one index, or have shape ({count},) or ({count}, L), "

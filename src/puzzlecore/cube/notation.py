@@ -68,9 +68,9 @@ class Algorithm:
         count, self._words, self._glued = scan(plain, tokens, starts, MAX_WORDS)
         if len(self._words) > MAX_WORDS:
             raise InputError(f"these moves have more than {MAX_WORDS} distinct spellings")
-        self._moves = [self._read(word, start, lowercase) for word, start in self._words]
-        if self._glued >= 0 and self._glued_parts()[2].startswith("-"):
+        if self._glued >= 0 and re.match(r"-\d", self._glued_parts()[2]):
             raise self._ambiguity()
+        self._moves = [self._read(word, start, lowercase) for word, start in self._words]
         self._nodes = self._nest(tokens[:count], starts)
         self._turns: dict[int, Array] = {}
 
@@ -155,10 +155,10 @@ class Algorithm:
 
     def _error(self, offset: int, problem: str) -> NotationError:
         """Build an error that shows the line, cut down to fit a screen, with a caret."""
-        before = self._text[:offset]
-        line, column = before.count("\n") + 1, offset - before.rfind("\n")
-        lead = before[offset - min(column - 1, 40) :]
-        rest = self._text[offset : offset + 30].split("\n")[0]
+        before = self._text[:offset].replace("\r\n", "\n").replace("\r", "\n")
+        line, column = before.count("\n") + 1, len(before) - before.rfind("\n")
+        lead = before[len(before) - min(column - 1, 40) :]
+        rest = re.split("[\r\n]", self._text[offset : offset + 30])[0]
         shown = "".join(c if c.isprintable() else " " for c in lead + rest).rstrip()
         error = NotationError(
             f"line {line}, column {column}: {problem}\n  {shown}\n  {' ' * len(lead)}^"

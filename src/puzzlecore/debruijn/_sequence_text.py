@@ -19,6 +19,12 @@ ADVICE = "save the sequence as .npy or .zarr"
 
 _BAND_SYMBOLS = 1 << 22
 _NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+# A line with a word in it, above nothing but digits. Those letters cannot be symbols: they
+# would have to occur as often as the digits do.
+_TITLE = re.compile(r"(?=.{0,200}[^\W\d]{3}).{1,200}\n(?=[\s,;]*\d)")
+_PRINT_OUT = re.compile(
+    r"(?:array\()?[\[(]([^\[\]()]*)[\])](?:,\s*(?:dtype|shape)=.*)?\)?", re.DOTALL
+)
 
 
 def text_bands(
@@ -49,8 +55,12 @@ def parse_sequence(text: str, alphabet: str | None = None) -> tuple[str | Array,
         return text, "one character each"
 
     text = text.replace("\u200b", "").strip()
-    if len(text) > 2 and text[0] + text[-1] in ("[]", "()") and re.search(r"[\s,]", text):
-        text = text[1:-1]
+    title = _TITLE.match(text)
+    if title and not re.compile(r"[^\d\s,;]").search(text, title.end()):
+        symbols, form = parse_sequence(text[title.end() :])
+        return symbols, f"{form}; the first line skipped as a title"
+    if (printed := _PRINT_OUT.fullmatch(text)) and re.search(r"[\s,]", printed[1]):
+        text = printed[1]
     if " ... " in text or " ..., " in text:
         raise InputError(f"the text has '...' where NumPy left symbols out: {ADVICE}")
     separators = sum(map(text.count, " \t\n,;"))
@@ -67,7 +77,7 @@ def parse_sequence(text: str, alphabet: str | None = None) -> tuple[str | Array,
         numeric = all(map(_NUMBER.fullmatch, distinct))
         listed = bool(re.search(r"[,;][ \t]*\S", text))
         # Wrapped lines and groups of characters are seldom alike; symbols recur, or count up.
-        recurring = len(distinct) ** 2 <= len(tokens) + len(distinct) and len(distinct) > 1
+        recurring = 1 < len(distinct) ** 2 <= len(tokens) + 1
         if numeric and (listed or recurring or max(map(int, distinct)) <= len(distinct)):
             return np.array(list(map(int, tokens))), "separate numbers"
         if not numeric and (listed or recurring) and not _is_wrapped(tokens):

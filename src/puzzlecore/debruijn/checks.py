@@ -184,8 +184,8 @@ class Candidate:
         return np.sort(np.array(letters, np.int64))
 
     def _likely_order(self) -> int:
-        if self.k <= 1:
-            return min(max(1, self.length), MAX_N)
+        if self.k <= 1:  # any run of one symbol fits some n, but a file of zeros is a mistake
+            return 1
 
         def misfit(n: int) -> float:
             lengths = self.k**n, self.k**n + n - 1

@@ -55,7 +55,10 @@ def cyclic_find(
     sequence, items = pattern_of(alphabet, n)
     if not hasattr(subseq, "__len__"):
         subseq = _packed(integer(subseq, "subseq"), sequence.n, endian)
-    window = in_terms_of(subseq, sequence.alphabet if items is None else items)[: sequence.n]
+    window = in_terms_of(subseq, sequence.alphabet if items is None else items)
+    if window is None:
+        return -1
+    window = window[: sequence.n]
     position = sequence.find(window)
     return position if position + len(window) <= sequence.length else -1
 
@@ -92,7 +95,7 @@ def _packed(value: int, size: int, endian: Literal["little", "big"]) -> bytes:
 
 
 def in_terms_of(subseq: Any, alphabet: Any) -> Any:
-    """Convert between text, bytes and items. What cannot be converted becomes a foreign symbol."""
+    """Convert between text, bytes and items. Numbers that are not bytes give None."""
     if isinstance(alphabet, list):
         index_of = {item: index for index, item in enumerate(alphabet)}
         kind = next(iter(index_of))
@@ -107,7 +110,10 @@ def in_terms_of(subseq: Any, alphabet: Any) -> Any:
         if isinstance(alphabet, str):
             return subseq
         return subseq.encode("latin-1" if max(subseq, default="") <= "\xff" else "utf-8", "replace")
-    data = bytes(list(subseq))
+    try:
+        data = bytes(list(subseq))
+    except ValueError:
+        return None
     if isinstance(alphabet, bytes):
         return data
     text = data.decode("utf-8", "surrogateescape")

@@ -52,8 +52,10 @@ def load(path: PathLike) -> StoredArray:
     where, shape, dtype, offset = os.path.abspath(path), mapped.shape, mapped.dtype, mapped.offset
     order: Any = "C" if mapped.flags.c_contiguous else "F"
 
-    def read(key: Any) -> Array:
+    def read(ranges: Ranges) -> Array:
         # A new map each time: pages read through a lasting one would pile up in the process.
-        return np.asarray(np.memmap(where, dtype, "r", offset, shape, order)[key])
+        return np.asarray(
+            np.memmap(where, dtype, "r", offset, shape, order)[_windows.as_slices(ranges)]
+        )
 
     return StoredArray(shape, dtype, read)

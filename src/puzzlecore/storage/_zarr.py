@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -82,11 +82,15 @@ def load(path: PathLike) -> StoredArray:
         array = zarr.open_array(os.path.abspath(path), mode="r")
         chunks = tuple(array.chunks)
 
-    def read(key: Any) -> Array:
-        if record and isinstance(key, tuple) and all(isinstance(part, slice) for part in key):
-            _require_chunks(path, array, key)
+    def read(ranges: Ranges) -> Array:
+        ascending = tuple(axis if axis.step > 0 else axis[::-1] for axis in ranges)
+        if not all(ranges):
+            return np.empty(_windows.shape_of(ranges), array.dtype)
+        if record:
+            _require_chunks(path, array, ascending)
         with _decoding(f"{path} has a damaged chunk; saving it again will redo it"):
-            return np.asarray(array[key])
+            values = np.asarray(array[_windows.as_slices(ascending)])
+        return np.flip(values, tuple(i for i, axis in enumerate(ranges) if axis.step < 0))
 
     return StoredArray(array.shape, array.dtype, read, chunks, record["content"] if record else {})
 
@@ -114,15 +118,11 @@ class _Job:
         """Write one chunk, unless it is there and right. Computing it is the cheap part."""
         part = self.grid.window(number)
         values = self.lazy.read(_windows.as_slices(_windows.within(self.ranges, part)), threads=1)
-        if _chunk_file(self.path, self.grid.place(number)).exists():
-            try:
-                with _decoding("damaged"):
-                    if np.array_equal(array[part], values):
-                        return
-            except InputError:
-                pass
-            # Zarr would read an edge chunk in order to update it.
-            _chunk_file(self.path, self.grid.place(number)).unlink(missing_ok=True)
+        if (file := _chunk_file(self.path, self.grid.place(number))).exists():
+            with suppress(InputError), _decoding("damaged"):
+                if np.array_equal(array[part], values):
+                    return
+            file.unlink(missing_ok=True)  # Zarr would read an edge chunk in order to update it
         array[part] = values
 
 
@@ -130,29 +130,25 @@ def _chunk_file(store: PathLike, place: tuple[int, ...]) -> Path:
     return Path(store, "c", *map(str, place))
 
 
-def _require_chunks(path: PathLike, array: Any, window: tuple[slice, ...]) -> None:
+def _require_chunks(path: PathLike, array: Any, ranges: Ranges) -> None:
     """Zarr reads a missing chunk as zeros, but our stores have all of theirs."""
-    ranges = _windows.resolve(window, array.shape)
     spans = [
-        sorted({i // side for i in axis}) if abs(axis.step) > side else _span(axis, side)
+        [i // side for i in axis]
+        if axis.step > side
+        else range(axis[0] // side, axis[-1] // side + 1)
         for axis, side in zip(ranges, array.chunks, strict=True)
     ]
     for place in product(*spans):
-        if not (file := _chunk_file(array.store.root, place)).exists():
-            name = file.relative_to(array.store.root)
+        if not _chunk_file(array.store.root, place).exists():
+            name = _chunk_file("", place)
             raise InputError(f"{path} lacks the chunk {name}; saving it again will redo it")
-
-
-def _span(axis: range, side: int) -> range:
-    low, high = sorted((axis[0], axis[-1])) if axis else (0, -1)
-    return range(low // side, high // side + 1)
 
 
 @contextmanager
 def _decoding(problem: str) -> Iterator[None]:
     try:
         yield
-    except (IndexError, MemoryError):
+    except MemoryError:
         raise
     except Exception as error:  # each codec has exceptions of its own
         raise InputError(f"{problem} ({type(error).__name__})") from error
@@ -222,13 +218,10 @@ def _open(store: Path) -> Any:
 def _open_for_writing(
     store: Path, shape: tuple[int, ...], dtype: np.dtype[Any], content: dict[str, Any]
 ) -> Any:
-    """Open or create the store, marked as unfinished."""
+    """Open the store, or create it as an unfinished one."""
     zarr = require("zarr")
-    record = _record(content, complete=False)
     if _read_record(store):
-        array = _open(store)
-        array.attrs[_KEY] = record
-        return array
+        return _open(store)
 
     if max(shape) >= 2**63:
         raise TooLargeError("a Zarr array holds fewer than 2^63 cells a side: save a window")
@@ -245,7 +238,7 @@ def _open_for_writing(
         chunks=grid.chunk,
         compressors=[compressor, zarr.codecs.Crc32cCodec()],
         fill_value=0,
-        attributes={_KEY: record},
+        attributes={_KEY: _record(content, complete=False)},
         zarr_format=3,
     )
     return _open(store)

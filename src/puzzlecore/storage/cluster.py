@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from puzzlecore import _windows
-from puzzlecore._arguments import Array, spell
+from puzzlecore._arguments import spell
 from puzzlecore._progress import Advance
 from puzzlecore._windows import Ranges, Window
 from puzzlecore.errors import InputError, PuzzleError, TooLargeError
@@ -45,7 +45,6 @@ def to_dask(lazy: LazyArray, chunks: Any = "auto", *, window: Window | None = No
         source,
         chunks,
         name=f"{name}-{require('dask.base').tokenize(chunks)}",
-        fancy=False,
         meta=lazy.read((slice(0),) * lazy.ndim),
     )
 
@@ -75,12 +74,10 @@ class _Window:
         self.lazy, self.ranges = lazy, ranges
         self.shape, self.dtype, self.ndim = _windows.shape_of(ranges), lazy.dtype, lazy.ndim
 
-    def __getitem__(self, key: Any) -> Array:
-        keys = key if isinstance(key, tuple) else (key,)
-        keys += (slice(None),) * (self.ndim - len(keys))
-        part = tuple(k if isinstance(k, slice) else slice(k, k + 1 or None) for k in keys)
-        values = self.lazy.read(_windows.as_slices(_windows.within(self.ranges, part)), threads=1)
-        return values[tuple(slice(None) if isinstance(k, slice) else 0 for k in keys)]
+    def __getitem__(self, key: Any) -> Any:
+        part, squeeze = _windows.split_key(key, self.shape)
+        window = _windows.as_slices(_windows.within(self.ranges, part))
+        return self.lazy.read(window, threads=1)[squeeze]
 
 
 def spread(client: Any, work: Callable[[range], int], count: int, advance: Advance) -> None:
@@ -94,7 +91,7 @@ def spread(client: Any, work: Callable[[range], int], count: int, advance: Advan
     runs = [range(start, min(start + step, count)) for start in range(0, count, step)]
     futures = client.map(work, runs, pure=False)
     try:
-        for future in distributed.as_completed(futures):
+        for future in distributed.as_completed(futures, loop=client.loop):
             advance(future.result())
     except (distributed.KilledWorker, distributed.CancelledError) as error:
         raise PuzzleError(f"the cluster gave up, and saving again will resume: {error}") from error

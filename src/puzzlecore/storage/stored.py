@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
+from puzzlecore import _windows
 from puzzlecore._arguments import Array
 from puzzlecore._limits import require_memory
+from puzzlecore._windows import Ranges
 
 __all__ = ["StoredArray"]
 
@@ -23,14 +25,16 @@ class StoredArray:
 
     shape: tuple[int, ...]
     dtype: np.dtype[Any]
-    _read: Callable[[Any], Array] = field(repr=False)
+    _read: Callable[[Ranges], Array] = field(repr=False)
     chunks: tuple[int, ...] | None = None
     content: dict[str, Any] = field(default_factory=dict)
 
-    def __getitem__(self, key: Any) -> Array:
-        return self._read(key)
+    def __getitem__(self, key: Any) -> Any:
+        window, squeeze = _windows.split_key(key, self.shape)
+        ranges = _windows.resolve(window, self.shape)
+        size = _windows.size_of(ranges) * self.dtype.itemsize
+        require_memory(size, "this part of the stored array", "read a smaller slice")
+        return self._read(ranges)[squeeze]
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
-        size = np.prod(self.shape, dtype=object) * self.dtype.itemsize
-        require_memory(int(size), "the stored array", "read a slice of it")
-        return np.asarray(self._read(...), dtype)
+        return np.array(self[...], dtype, copy=copy)

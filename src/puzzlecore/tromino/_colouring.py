@@ -12,14 +12,15 @@ from puzzlecore._arguments import Array
 from puzzlecore._colours import BLACK, Colour
 from puzzlecore._windows import Ranges
 
-# Okabe and Ito's palette for colour-blind readers, with a light grey, then the hole's black.
+# Okabe and Ito's palette for colour-blind readers, with a light grey added and the blue
+# darkened (protanopes see theirs as close to the purple), then the hole's black.
 PALETTE: list[Colour] = [
     (86, 180, 233),
     (240, 228, 66),
     (213, 94, 0),
     (0, 158, 115),
     (230, 159, 0),
-    (0, 114, 178),
+    (0, 92, 165),
     (204, 121, 167),
     (236, 236, 236),
     BLACK,

@@ -28,6 +28,10 @@ class Region(NamedTuple):
     cols: range
     motif: Motif
 
+    @property
+    def tile_count(self) -> int:
+        return len(self.rows) * len(self.cols) // 3
+
 
 def plan(shape: Cell, hole: Cell | None) -> list[Region]:
     """Return the regions of a tileable board in the order of their ids."""

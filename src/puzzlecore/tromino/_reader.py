@@ -17,11 +17,16 @@ ADVICE = "save the board as .npy"
 
 # These mark a cell that no tile covers, so they never join up into one.
 _BLANKS = {"", ".", "·", "_", "-", "None", "null", "nan", "NaN", "NA"}
-_RULE = re.compile(r"[-=+|:\s\u2500-\u257f]*|`{3}\w*")
+_RULE = re.compile(r"(?=.*(?:--|==|[\u2500-\u257f]))[-=+|:\s\u2500-\u257f]*|`{3}\w*")
 _NUMBER = re.compile(r"[-+]?\d{1,25}(?:[.,]\d{0,25})?(?:[eE][-+]?\d{1,2})?", re.ASCII)
 _WORD = re.compile(r"[^\W\d_]{2}")
-_NUMPY_SCALAR = re.compile(r"np\.\w+\(([^()\[\]]*)\)")
-_BRACKETED_START = re.compile(r"^[ \t]*(?:[\w.]+ ?[=:(] ?){0,2}([\[({])|(\[)\s*[\[(]", re.MULTILINE)
+_NUMPY_NOISE = re.compile(
+    r"np\.\w+\(([^()\[\]]*)\)|\barray(?=\()|,\s*shape=\([\d, ]*\)|,\s*dtype=[\w'<>|]+"
+)
+_NESTED = re.compile(r"[\[({]\s*[\[({]")
+_CELL = re.compile(r"'[^']*'|\"[^\"]*\"|[^\s,;]+")
+_CELL_OUTSIDE = re.compile(r"[^\s,;\[\](){}]+")
+_ABBREVIATED = f"has '...' where NumPy left cells out: {ADVICE}"
 _INNERMOST = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
 _LOOKALIKES = {"\u2212": "-", "\u2013": "-", "\u00a0": " ", "\u200b": "", "\u2502": "|"}
 
@@ -47,7 +52,7 @@ def parse_board(text: str) -> TextBoard:
     lines = {
         number: line
         for number, line in enumerate(text.split("\n"), 1)
-        if line.strip(' \t,;"') and not (_RULE.fullmatch(line) and len(line.strip()) > 2)
+        if line.strip(' \t,;"') and not _RULE.fullmatch(line)
     }
     notes: list[str] = []
     rows = _bracketed_rows(text, notes) or _delimited_rows(lines, notes)
@@ -69,41 +74,53 @@ def parse_board(text: str) -> TextBoard:
 
 def _bracketed_rows(text: str, notes: list[str]) -> list[Row]:
     """Read the innermost brackets of a Python or NumPy print-out as rows, however they wrap."""
-    text = _NUMPY_SCALAR.sub(r"\1", text)
-    start = _BRACKETED_START.search(text)
-    if start is None:
-        return []
+    text = _NUMPY_NOISE.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
     # A nested list is the board, even if a title above it has brackets of its own.
-    nested = re.search(r"[\[({]\s*[\[({]", text)
-    position = nested.start() if nested else start.start(start.lastindex or 0)
-    line = text.count("\n", 0, position) + 1
+    if nested := _NESTED.search(text):
+        start, stop = nested.start(), _end_of_list(text, nested.start())
+        if second := _NESTED.search(text, stop):
+            raise InputError(f"line {_line_at(text, second.start())} starts a second board")
+    elif first_row := re.search(r"^[ \t]*[\[({]", text, re.MULTILINE):
+        start, stop = first_row.start(), len(text)
+    else:
+        return []
+
+    line, position = _line_at(text, start), start
     rows: list[Row] = []
-    for group in _INNERMOST.finditer(text, position):
-        between = text[position : group.start()]
-        if rows and re.search(r"[^\s,;\[\](){}]|[\])}].*\n\s*\S", between.replace("array", "")):
-            if "..." in between:
-                raise _abbreviated(line + 1)
-            if nested:
-                break  # the list has ended; what follows is a dtype, a shape or a remark
+    for group in _INNERMOST.finditer(text, start, stop):
+        _require_nothing_between(text, position, group.start())
         line += text.count("\n", position, group.start())
-        position = group.start()
-        cells = [
-            cell.strip("'\" ") for cell in re.findall(r"'[^']*'|\"[^\"]*\"|[^\s,;]+", group[1])
-        ]
+        cells = [cell.strip("'\" ") for cell in _CELL.findall(group[1])]
         if "..." in cells:
-            raise _abbreviated(line)
+            raise InputError(f"line {line} {_ABBREVIATED}")
         rows.append(Row(line, cells))
-        line += group[0].count("\n")
-        position = group.end()
+        line, position = line + group[0].count("\n"), group.end()
     # Brackets round single cells, or only in a title, do not mark rows.
     if not nested and (len(rows) < 2 or _usual_width(rows) < 2):
         return []
+    _require_nothing_between(text, position, stop if nested else position)
     notes.append("rows in brackets")
     return rows
 
 
-def _abbreviated(line: int) -> InputError:
-    return InputError(f"line {line} has '...' where NumPy left cells out: {ADVICE}")
+def _end_of_list(text: str, start: int) -> int:
+    opened = []
+    for bracket in re.compile(r"[\[\](){}]").finditer(text, start):
+        if bracket[0] in "[({":
+            opened.append(bracket.start())
+        elif opened.pop() == start:
+            return bracket.end()
+    raise InputError(f"line {_line_at(text, opened[-1])} has a bracket that is never closed")
+
+
+def _require_nothing_between(text: str, start: int, stop: int) -> None:
+    if stray := _CELL_OUTSIDE.search(text, start, stop):
+        problem = _ABBREVIATED if stray[0] == "..." else f"has {stray[0][:20]!r} between the rows"
+        raise InputError(f"line {_line_at(text, stray.start())} {problem}")
+
+
+def _line_at(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
 
 
 def _delimited_rows(lines: dict[int, str], notes: list[str]) -> list[Row]:

@@ -76,7 +76,7 @@ cdef class RectangleLayout(Layout):
         by_left_edge = sorted(regions, key=lambda region: region.cols.start)
         for region in regions:
             self.load(&self.regions[<size_t>by_left_edge.index(region)], region, ids_before)
-            ids_before += len(region.rows) * len(region.cols) // 3
+            ids_before += region.tile_count
         self.region_count = len(regions)
 
     cdef load(self, Region* region, plan, ids_before):

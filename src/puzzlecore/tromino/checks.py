@@ -202,7 +202,7 @@ def _code_piece(piece: _Piece) -> list[Cell]:
     return _survey(piece, _inspect.mark_codes(np.ascontiguousarray(codes)), _describe_code)
 
 
-def _survey(piece: _Piece, marks: Array, describe: Callable[[_Piece, Cell], str]) -> list[Cell]:
+def _survey(piece: _Piece, marks: Array, describe: Callable[[_Piece, Cell], Verdict]) -> list[Cell]:
     """Note the piece's first fault, and return the first two lone cells that come before it."""
     from puzzlecore.tromino._inspect import FAULT, LONE
 
@@ -211,11 +211,11 @@ def _survey(piece: _Piece, marks: Array, describe: Callable[[_Piece, Cell], str]
     if marks.max() < FAULT:
         return lone_cells
     [first] = piece.cells_where(marks >= FAULT, 1)
-    piece.fault = _fault(first, describe(piece, first))
+    piece.fault = describe(piece, first)
     return [cell for cell in lone_cells if cell < first]
 
 
-def _describe_group(piece: _Piece, cell: Cell) -> str:
+def _describe_group(piece: _Piece, cell: Cell) -> Verdict:
     block = _as_unsigned(piece.values)
     group = [(cell[0] - piece.origin[0], cell[1] - piece.origin[1])]
     for row, col in group:
@@ -226,11 +226,12 @@ def _describe_group(piece: _Piece, cell: Cell) -> str:
     problem = {2: "has only two cells", 3: "is a straight line, not an L"}.get(
         len(group), "has more than three cells"
     )
-    return f"the tile labelled {piece.label(cell)} at {_place(cell)} {problem}"
+    first = piece.origin[0] + min(group)[0], piece.origin[1] + min(group)[1]
+    return _fault(first, f"the tile labelled {piece.label(first)} at {_place(first)} {problem}")
 
 
-def _describe_code(piece: _Piece, cell: Cell) -> str:
-    return f"code {piece.label(cell)} at {_place(cell)} is not part of a whole tile"
+def _describe_code(piece: _Piece, cell: Cell) -> Verdict:
+    return _fault(cell, f"code {piece.label(cell)} at {_place(cell)} is not part of a whole tile")
 
 
 def _fault(cell: Cell, reason: str) -> Verdict:
