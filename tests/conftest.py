@@ -1,0 +1,39 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from puzzlecore import _limits, _simd, lazy
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.register_profile(
+    "fuzz", settings.get_profile("seeded"), derandomize=False, max_examples=20_000
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(params=_simd.NAMES)
+def simd(request, monkeypatch):
+    """Run the test on each instruction set."""
+    if request.param not in _simd.supported():
+        pytest.skip(f"this processor or build has no {request.param}")
+    monkeypatch.setenv("PUZZLECORE_SIMD", request.param)
+    return request.param
+
+
+@pytest.fixture
+def as_if_large(monkeypatch):
+    """Make small reads take the path of large ones: pieces on threads, and streaming stores."""
+    monkeypatch.setattr(lazy, "_PIECE_BYTES", 7000)
+    monkeypatch.setattr(_limits, "_STREAMING_BYTES", 0)
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """Work in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path

@@ -1,0 +1,140 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from puzzlecore import InputError
+from puzzlecore.cube import Algorithm, Cube, NotationError, Permutation, notation, scramble
+from tests.support import vectors
+
+
+@pytest.mark.parametrize(
+    ("n", "typed", "plain"),
+    [
+        *[(3, f"R{prime} U{prime}", "R' U'") for prime in "’′`´ʼ‘"],
+        *[
+            (4, f"R2{space}U2", "R2 U2")
+            for space in ["\t", "\r\n", "\xa0", "\u200b", "\u2009", "."]
+        ],
+        (3, "\ufeffR\u200b' U\u200b2", "R' U2"),
+        (3, "RUR'U'", "R U R' U'"),
+        (3, "R2U2Rw2F", "R2 U2 Rw2 F"),
+        (3, "[R,U][R,U]", "R U R' U' R U R' U'"),
+        (3, "[R: U2]'", "R U2 R'"),
+        (3, "F'2", "F2"),
+        (3, "R0 U5 D3'", "U D"),
+        (3, "M", "R L' x'"),
+        (3, "E S", "U D' y' F' B z"),
+        (4, "M", "2L 3L"),
+        (6, "m", "2-5Lw"),
+        (3, "X Y' Z2", "x y' z2"),
+        (3, "y3Rw", "y' Rw"),
+        (17, "10Rw", " ".join(f"{layer}R" for layer in range(1, 11))),
+        (5, "2-3r 2–3Uw 2-3F", "2R 3R 2U 3U 2F 3F"),
+        (5, "5Rw", "x"),
+        (3, "(R U)*3 (F)×2 (D) * 3", "R U R U R U F2 D'"),
+        (3, "(R U)2' (F)0", "U' R' U' R'"),
+        (3, "(R U) x2", "R U x x"),
+        (3, "(R U)x", "R U x"),
+        (3, "R /* U\n( */ F // it’s [done\nD", "R F D"),
+        (3, "((R)1000000000000000000000)0 ()99999999999999999999", ""),
+    ],
+)
+def test_moves_as_people_type_them(n, typed, plain):
+    assert Permutation(n, typed) == Permutation(n, plain)
+    assert Cube(n).apply(typed) == Cube(n).apply(plain)
+
+
+def test_lowercase_as_slices():
+    parity = "r2 B2 U2 l U2 r' U2 r U2 F2 r F2 l' B2 r2"
+    changed = {
+        mode: np.count_nonzero(Cube(4).apply(parity, lowercase=mode).stickers != Cube(4).stickers)
+        for mode in ("slice", "wide")
+    }
+    assert changed == {"slice": 4, "wide": 14}
+    assert str(Algorithm("r 3l' Rw", lowercase="slice")) == "2R 3L' Rw"
+
+
+@pytest.mark.parametrize(
+    ("n", "text", "place", "words"),
+    [
+        (3, "U 4L2", (1, 3), "4L2 turns layer 4"),
+        (3, "R U 2'", (1, 5), "2' belongs to no move"),
+        (3, "R’ U\n\tF Q", (2, 4), "Q is not a move"),
+        (3, "R\rU\r\nQ", (3, 1), "Q is not a move"),
+        (6, "F y3Rw", (1, 3), "without a space: write y3 Rw or y 3Rw"),
+        (4, "R2U2", (1, 1), "R2 U or R 2U"),
+        (4, "(R U)2R", (1, 5), ")2 R or ) 2R"),
+        (3, "R2-3r", (1, 1), "space"),
+        (3, "(R U)x2", (1, 5), ")2 to repeat the group, or ) x2"),
+        (6, "R M", (1, 3), "write m"),
+        (2, "m", (1, 1), "has none"),
+        (5, "3-2Rw", (1, 1), "write 2-3Rw"),
+        (5, "0R", (1, 1), "layer 0"),
+        (5, "2x", (1, 1), "no layer number"),
+        (5, "1-2-3R", (1, 1), "range"),
+        (3, "R''", (1, 1), "one prime"),
+        (3, "R2'2", (1, 1), "one number"),
+        (3, "R '", (1, 3), "belongs to no move"),
+        (3, "F (R [U, F]", (1, 3), "never closed"),
+        (3, "R U)", (1, 4), "no opening bracket"),
+        (3, "(R]", (1, 3), "no opening bracket"),
+        (3, "[R U]", (1, 5), "comma or a colon"),
+        (3, "[R, U, F]", (1, 6), "once"),
+        (3, "R, U", (1, 2), "inside square brackets"),
+        (3, "(R)*", (1, 3), "number must follow"),
+        (3, "R /* U", (1, 3), "never closed"),
+        (3, "R 🙂", (1, 3), "not part of move notation"),
+        (3, "R \0 U", (1, 3), "not part of move notation"),
+        pytest.param(3, "(" * 100_000, (1, 101), "100 deep", id="open brackets"),
+        pytest.param(3, "R" + "9" * 5000, (1, 1), "limit is 100", id="long number"),
+    ],
+)
+def test_errors_point_at_the_fault(n, text, place, words):
+    with pytest.raises(NotationError) as caught:
+        Cube(n).apply(text)
+    assert (caught.value.line, caught.value.column) == place
+    problem, shown, caret = str(caught.value).split("\n")
+    assert problem.startswith("line {}, column {}: ".format(*place))
+    assert words in problem
+    character = (
+        text.replace("\r\n", "\n").replace("\r", "\n").split("\n")[place[0] - 1][place[1] - 1]
+    )
+    assert shown[caret.index("^")] == (character if character.isprintable() else " ")
+
+
+@pytest.mark.parametrize(
+    ("limit", "text"),
+    [("MAX_CHARACTERS", "R U F"), ("MAX_WORDS", "R R2 R3 R4 R5"), ("MAX_BRACKETS", "(R)(U)(F)")],
+)
+def test_limits_are_enforced(monkeypatch, limit, text):
+    monkeypatch.setattr(notation, limit, 4)
+    with pytest.raises(InputError, match=" 4"):
+        Algorithm(text)
+
+
+@given(st.sampled_from(vectors("cube")))
+def test_printing_and_inverting_keep_the_meaning(case):
+    n, algorithm = case["n"], Algorithm(case["alg"])
+    assert Cube(n).apply(str(algorithm)).facelets() == case["facelets"]
+    for inverse in algorithm.inverse(), str(algorithm.inverse()):
+        assert Cube(n).apply(algorithm).apply(inverse) == Cube(n)
+
+
+def test_more_distinct_words_than_the_scanner_caches():
+    words = [f"{layer}{face}{layer}" for layer in range(2, 3000) for face in "RUF"] * 2
+    assert str(Algorithm(" ".join(words))).split() == words
+
+
+@pytest.mark.parametrize("n", [1, 2, 3, 4, 5, 8])
+def test_scrambles_repeat_by_seed_and_never_cancel(n):
+    moves = scramble(n, 300, seed=5).split()
+    assert len(moves) == 300
+    assert " ".join(moves) == scramble(n, 300, seed=5) != scramble(n, 300, seed=6)
+    axis_of = dict(zip("URFDLByxz", [0, 1, 2] * 3, strict=True))
+    blocks = [move.rstrip("2'") for move in moves]
+    axes = [axis_of[block.strip("0123456789w")] for block in blocks]
+    for i, block in enumerate(blocks):
+        run = next((j for j in range(i, 300) if axes[j] != axes[i]), 300)
+        assert block not in blocks[i + 1 : run]
+    assert len(set(blocks)) == 3 * max(1, n - 1)

@@ -1,0 +1,150 @@
+import copy
+import pickle
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_array_equal
+
+from puzzlecore import InputError, TooLargeError
+from puzzlecore.cube import Cube, Permutation, _steps, order, reference, scramble, verify
+from tests.cube.strategies import sequences
+from tests.support import vectors
+
+
+@pytest.mark.parametrize("case", vectors("cube"), ids=lambda c: f"{c['n']}: {c['alg'][:24]!r}")
+def test_known_answers(case):
+    n, moves = case["n"], case["alg"]
+    assert Cube(n).apply(moves).facelets() == case["facelets"]
+    assert Permutation(n, moves).order() == order(n, moves) == case["order"]
+    assert verify(case["facelets"])
+
+
+@pytest.mark.parametrize("n", range(1, 10))
+@settings(max_examples=25)
+@given(data=st.data())
+def test_strips_match_the_surface_model(n, data):
+    moves = data.draw(sequences(n))
+    fast, plain = Cube(n).apply(moves), reference.Cube(n).apply(moves)
+    assert fast.facelets() == plain.facelets()
+    assert fast.surfaces().tolist() == plain.colour_indices()
+    assert Cube.from_surfaces(plain.colour_indices()) == fast
+
+
+@pytest.mark.parametrize("n", [64, 65, 128, 131])
+def test_padded_cubes_match_the_surface_model(n):
+    moves = scramble(n, 12, seed=n) + " x R 7F' y D2"
+    assert Cube(n).apply(moves).facelets() == reference.Cube(n).apply(moves).facelets()
+
+
+@pytest.mark.parametrize("n", [1, 2, 3])
+def test_a_long_run_in_registers_matches_the_strips(simd, n):
+    names = ["x", "y'", "R", "U2", "F'", "D", "L", "B2", f"{n}Rw", f"{n}F", "M" if n == 3 else "z"]
+    moves = random.Random(n).choices(names, k=_steps._CHAIN_FROM + 1)
+    stepwise = Cube(n).apply("x U")
+    for start in range(0, len(moves), 1000):
+        stepwise.apply(" ".join(moves[start : start + 1000]))
+    assert Cube(n).apply("x U").apply(" ".join(moves)) == stepwise
+
+
+@given(n=st.integers(1, 14) | st.just(141), count=st.integers(-(10**15), 10**15), data=st.data())
+def test_a_huge_repeat_matches_the_table_path(n, count, data):
+    before, body, after = (data.draw(sequences(n, 5)) for _ in range(3))
+    text = f"{before} ({body}){abs(count)}{chr(39) * (count < 0)} {after}"
+    whole = Permutation(n, before) * Permutation(n, body) ** count * Permutation(n, after)
+    assert_array_equal(Cube(n).apply(text).stickers, Cube(n).stickers[whole.table])
+    assert order(n, text) == whole.order()
+
+
+def test_a_trillion_repeats_and_a_hundred_nested_commutators():
+    assert Cube(3).apply("(R U)1000000000000") == Cube(3).apply("R U " * (10**12 % 105))
+    assert Cube(2000).apply("(R U)1000000000000") == Cube(2000).apply("R U " * (10**12 % 420))
+    wanted = Permutation(5, "R")
+    for _ in range(100):
+        wanted *= Permutation(5, "2U") * wanted.inverse() * Permutation(5, "2U'")
+    turned = Cube(5).apply("[" * 100 + "R" + ", 2U]" * 100)
+    assert_array_equal(turned.stickers, Cube(5).stickers[wanted.table])
+
+
+def test_a_cube_of_twenty_thousand_layers():
+    cube = Cube(20_000).apply("R 9999U' x 17-20Fw2")
+    assert not cube.is_solved()
+    assert cube.apply("17-20Fw2 x' 9999U R' y").is_solved()
+
+
+@pytest.mark.parametrize("n", [1, 2, 63, 64, 65, 100, 127, 128, 129, 1000, 1024, 1025, 4096])
+def test_padding_stays_within_a_tenth(n):
+    assert Cube(n)._memory.nbytes <= 1.1 * 6 * n * n
+
+
+def test_solved_means_one_of_the_24_rotations():
+    held = {Cube(3).apply(f"x{a} y{b} z{c}").facelets() for a, b, c in np.ndindex(4, 4, 4)}
+    assert len(held) == 24
+    assert all(Cube.from_facelets(facelets).is_solved() for facelets in held)
+    assert not Cube.from_facelets("W" * 54).is_solved()
+    assert not Cube.from_facelets("".join(face * 9 for face in "ULFDRB")).is_solved()  # a mirror
+    assert not Cube(3).apply("M2").is_solved()
+
+
+def test_a_failed_apply_changes_nothing():
+    cube = Cube(3).apply("F")
+    for moves in "R U 4L2", "R U (", "R ?":
+        with pytest.raises(InputError):
+            cube.apply(moves)
+    assert cube == Cube(3).apply("F")
+
+
+@pytest.mark.parametrize("kernel", ["run_turns", "permute_orbits"])
+def test_an_interrupted_apply_changes_nothing(monkeypatch, kernel):
+    cube, real = Cube(7).apply("F 2R"), getattr(_steps, kernel)
+
+    def interrupted(*arguments):
+        real(*arguments)
+        monkeypatch.undo()
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(_steps, kernel, interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        cube.apply("R x 3U (R 2U M F)1000001 D")
+    assert cube == Cube(7).apply("F 2R")
+
+
+def test_copies_are_independent():
+    cube = Cube(4).apply("Rw U")
+    for twin in cube.copy(), copy.copy(cube), copy.deepcopy(cube), pickle.loads(pickle.dumps(cube)):
+        assert twin == cube
+        assert twin.apply("F") != cube
+
+
+def test_facelets_as_people_write_them():
+    cube = Cube(3).apply("R U F'")
+    letters = cube.facelets()
+    colours = letters.translate(str.maketrans("URFDLB", "WRGYOB"))
+    spaced = "\r\n".join(" ".join(colours[i : i + 9]) for i in range(0, 54, 9))
+    for text in letters.lower(), colours, spaced, "\ufeff" + "\xa0".join(letters), str(cube):
+        assert Cube.from_facelets(text) == cube
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("U" * 53, "order 3 has 54"),
+        ("", "no cube has 0"),
+        ("U U é" + "U" * 51, "facelet 2 is 'é'"),
+        ("U" * 53 + "W", "mix"),
+    ],
+)
+def test_bad_facelets_are_refused(text, message):
+    with pytest.raises(InputError, match=message):
+        Cube.from_facelets(text)
+
+
+def test_bad_orders_and_arrays_are_refused():
+    for n, error in (0, InputError), (3.0, TypeError), (10**7, TooLargeError), (2**70, InputError):
+        with pytest.raises(error):
+            Cube(n)
+    for surfaces in np.full((6, 2, 2), 6), np.zeros((6, 1, 4), int), np.zeros(24, int):
+        with pytest.raises(InputError):
+            Cube.from_surfaces(surfaces)

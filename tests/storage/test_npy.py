@@ -1,0 +1,83 @@
+import os
+import subprocess
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+from puzzlecore import InputError, OutputExistsError, TooLargeError, storage
+from puzzlecore.debruijn import DeBruijnSequence
+from puzzlecore.storage import _npy
+from puzzlecore.tromino import Tiling
+from tests.support import COMMAND, linux_only
+
+IDS = Tiling((100, 301), (5, 7)).ids
+
+
+@pytest.mark.parametrize(
+    ("lazy", "window"),
+    [
+        (IDS, None),
+        (IDS, (slice(90, 3, -7), slice(None, None, 2))),
+        (IDS, slice(5, 5)),
+        (Tiling(2**32, (0, 0)).codes, (slice(-3, None), slice(2**31, 2**31 + 5000))),
+        (DeBruijnSequence(300, 30).symbols, slice(10**40, 10**40 + 3000)),
+    ],
+)
+def test_numpy_reads_back_what_was_saved(folder, monkeypatch, lazy, window):
+    monkeypatch.setattr(_npy, "_BAND_BYTES", 1000)
+    storage.save(lazy, "a.npy", window=window, threads=3)
+    assert_array_equal(np.load("a.npy"), lazy.read(window), strict=True)
+    assert_array_equal(np.asarray(storage.load("a.npy")), lazy.read(window), strict=True)
+    assert os.listdir() == ["a.npy"]
+
+
+def test_fortran_order_is_read_rightly(folder):
+    np.save("a.npy", np.asfortranarray(IDS))
+    assert_array_equal(storage.load("a.npy")[3:9, 20:], IDS[3:9, 20:])
+
+
+def test_refusals_leave_everything_as_it_was(folder):
+    (folder / "a.npy").write_text("mine")
+    (folder / "b.npy").mkdir()
+    with pytest.raises(OutputExistsError, match="--force"):
+        storage.save(IDS, "a.npy")
+    with pytest.raises(OutputExistsError, match="not a file"):
+        storage.save(IDS, "b.npy", overwrite=True)
+    with pytest.raises(TooLargeError, match="the disk has"):
+        storage.save(Tiling(2**28, (0, 0)).ids, "a.npy", overwrite=True)
+    with pytest.raises(InputError, match="no folder"):
+        storage.save(IDS, "missing/a.npy")
+    with pytest.raises(InputError, match=r"\.npy, \.zarr"):
+        storage.save(IDS, "a.dat")
+    with pytest.raises(InputError, match="cluster"):
+        storage.save(IDS, "c.npy", client=object())
+    assert sorted(os.listdir()) == ["a.npy", "b.npy"]
+    assert (folder / "a.npy").read_text() == "mine"
+
+
+@linux_only
+def test_a_write_that_fails_part_way_keeps_the_older_file(folder):
+    (folder / "a.npy").write_text("mine")
+    command = [*COMMAND, "tromino", "tile", "2048", "--hole", "0,0", "-o", "a.npy", "--force"]
+    done = subprocess.run(
+        ["sh", "-c", 'ulimit -f 2000; exec "$@"', "sh", *command], capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr) == (2, "error: could not write a.npy: File too large\n")
+    assert [file.read_text() for file in folder.iterdir()] == ["mine"]
+
+
+class Bomb:
+    def __reduce__(self):
+        return os.mkdir, ("exploded",)
+
+
+def test_pickles_and_broken_files_are_never_loaded(folder):
+    np.save("pickle.npy", np.array([[Bomb()]]), allow_pickle=True)
+    np.save("short.npy", np.ones((50, 50)))
+    os.truncate("short.npy", 1000)
+    (folder / "empty.npy").touch()
+    for name, words in ("pickle", "pickled"), ("short", "cut short"), ("empty", "not a usable"):
+        with pytest.raises(InputError, match=words):
+            storage.load(f"{name}.npy")
+    assert not os.path.exists("exploded")

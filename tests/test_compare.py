@@ -1,0 +1,46 @@
+import json
+
+import numpy as np
+import pytest
+
+from puzzlecore import compare, cube, debruijn, tromino
+from tests.support import cli
+
+NAMESPACE = {"tromino": tromino, "cube": cube, "debruijn": debruijn}
+
+
+def test_kernels_and_references_agree(simd):
+    results = json.loads(cli("compare --cases 40 --seed 3 --json").stdout)
+    assert {name: (r["cases"], r["mismatches"]) for name, r in results.items()} == {
+        name: (40, []) for name in NAMESPACE
+    }
+
+
+@pytest.mark.parametrize(
+    ("family", "owner", "name", "spoil"),
+    [
+        ("tromino", tromino, "tile", lambda board: board.T),
+        ("cube", cube.Cube, "facelets", lambda text: text[::-1]),
+        ("debruijn", debruijn.DeBruijnSequence, "find", lambda position: position + 1),
+    ],
+)
+def test_a_planted_mismatch_is_reported_with_its_calls(monkeypatch, family, owner, name, spoil):
+    real = getattr(owner, name)
+    monkeypatch.setattr(owner, name, lambda *arguments: spoil(real(*arguments)))
+    lines = cli(f"compare {family} --cases 12", code=1).stdout.splitlines()
+    assert int(lines[1].split()[2]) > 0
+    calls = [line.strip() for line in lines if line.startswith("  ")]
+    for kernel, reference in zip(calls[::2], calls[1::2], strict=True):
+        assert not np.array_equal(eval(kernel, NAMESPACE), eval(reference, NAMESPACE))
+    monkeypatch.undo()
+    for kernel, reference in zip(calls[::2], calls[1::2], strict=True):
+        assert np.array_equal(eval(kernel, NAMESPACE), eval(reference, NAMESPACE))
+
+
+def test_a_crash_counts_as_a_mismatch(monkeypatch):
+    monkeypatch.setattr(tromino, "tile", lambda size, hole: 1 / 0)
+    assert len(compare.run("tromino", 4).mismatches) == 4
+
+
+def test_an_unknown_family_is_refused():
+    assert "tromino, cube, debruijn" in cli("compare sudoku", code=2).stderr

@@ -1,0 +1,50 @@
+"""Oracles that owe nothing to the package."""
+
+import numpy as np
+
+
+def groups(board):
+    """Return the edge-connected groups of equal labels, by flood fill."""
+    board = np.asarray(board).tolist()
+    unseen = {(r, c) for r, row in enumerate(board) for c in range(len(row))}
+    found = []
+    while unseen:
+        group = [unseen.pop()]
+        for r, c in group:
+            for near in (r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1):
+                if near in unseen and board[near[0]][near[1]] == board[r][c]:
+                    unseen.remove(near)
+                    group.append(near)
+        found.append(sorted(group))
+    return sorted(found)
+
+
+def is_tiling(board):
+    others = [g for g in groups(board) if len(g) != 3 or np.ptp(g, axis=0).tolist() != [1, 1]]
+    return others == [] or (len(others) == 1 and len(others[0]) == 1)
+
+
+def codes_of(board):
+    codes = np.zeros(np.shape(board), np.uint8)
+    for group in groups(board):
+        if len(group) == 3:
+            top, left = np.min(group, axis=0)
+            corners = [2 * (r - top) + c - left for r, c in group]
+            for cell, own in zip(group, corners, strict=True):
+                codes[cell] = 4 * (6 - sum(corners)) + own
+    return codes
+
+
+def classic_id(side, hole, cell):
+    """Follow the textbook recursion into one cell, in Python integers."""
+    first, covering = 1, 0
+    while cell != hole:
+        side //= 2
+        quadrant = (cell[0] // side, cell[1] // side)
+        if quadrant == (hole[0] // side, hole[1] // side):
+            hole = (hole[0] % side, hole[1] % side)
+        else:
+            hole, covering = tuple(0 if far else side - 1 for far in quadrant), first
+        first += 1 + (2 * quadrant[0] + quadrant[1]) * (side * side - 1) // 3
+        cell = (cell[0] % side, cell[1] % side)
+    return covering

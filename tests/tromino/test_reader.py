@@ -1,0 +1,129 @@
+import io
+import pprint
+
+import numpy as np
+import pytest
+
+from puzzlecore import InputError
+from puzzlecore._text import decode
+from puzzlecore.tromino import reference, verify
+from puzzlecore.tromino._reader import parse_board
+from tests.tromino import naive
+
+BOARD = [[2, 0, 3, 3], [2, 2, 1, 3], [4, 1, 1, 5], [4, 4, 5, 5]]
+
+
+def text_of(separator=" ", hole="0", board=BOARD, end="\n"):
+    return "".join(separator.join(str(cell or hole) for cell in row) + end for row in board)
+
+
+def savetxt(**options):
+    np.savetxt(buffer := io.StringIO(), BOARD, **options)
+    return buffer.getvalue()
+
+
+def read(content):
+    data = content if isinstance(content, bytes) else content.encode()
+    return parse_board(decode(data, "the file")).labels
+
+
+FORMS = {
+    **{
+        f"separated by {s!r}": text_of(s) for s in [" ", "   ", "\t", ",", ", ", ";", " | ", "\xa0"]
+    },
+    **{f"hole {h!r}": text_of(hole=h) for h in ["-1", "X", ".", "#", "*", "None", "\u22121"]},
+    **{f"empty hole with {s!r}": text_of(s, hole="") for s in ",;\t"},
+    **{
+        f"saved as {e}": text_of().encode(e) for e in ["utf-8-sig", "utf-16", "utf-16-be", "utf-32"]
+    },
+    "a gap for the hole": text_of(hole=" "),
+    "CRLF": text_of(end="\r\n"),
+    "CR": text_of(end="\r"),
+    "blank lines": "\n\n" + text_of(end="\n \n"),
+    "trailing commas": text_of(",", end=",,\n") + ",,,,,\n",
+    "trailing tabs": text_of(end="\t\n"),
+    "a title": "My tiling\n=========\n" + text_of(),
+    "a title of four words": "Board of size 4\n" + text_of(),
+    "a title with commas": "Tiling 4x4, hole at (0, 1):\n\n" + text_of(),
+    "a title in a sheet": "Tiling;;;\n;;;\n" + text_of(";"),
+    "a title in Windows-1252": ("Lösung\n" + text_of(",")).encode("cp1252"),
+    "a remark below": text_of() + "5 tiles used\n",
+    "the size first": "4\n" + text_of(),
+    "both sizes first": "4 4\n" + text_of(),
+    "quotes": text_of('","', end='"\n').replace("\n", '\n"').join('""')[:-2],
+    "a data frame": ",0,1,2,3\n" + text_of(",", board=[[str(i), *r] for i, r in enumerate(BOARD)]),
+    "column numbers": "0,1,2,3\n" + text_of(","),
+    "a drawn table": "+---+---+\n"
+    + "".join(f"| {r} |\n+---+\n" for r in text_of(" | ").splitlines()),
+    "a Python list": str(BOARD),
+    "an assignment": f"Hole (0, 1)\nboard = {pprint.pformat(BOARD, width=20)}\nDone [ok]",
+    "printed rows": "".join(f"{row}\n" for row in BOARD),
+    "printed rows under a title": "Board [4x4]\n" + "".join(f"{row}\n" for row in BOARD),
+    "tuples": str(tuple(map(tuple, BOARD))),
+    "braces": str(BOARD).replace("[", "{").replace("]", "}"),
+    "NumPy str": str(np.array(BOARD)),
+    "NumPy repr": repr(np.array(BOARD, np.uint32)),
+    "NumPy floats": str(np.array(BOARD, float)),
+    "NumPy wrapped": np.array2string(np.array(BOARD), max_line_width=8),
+    "NumPy scalars": str([list(row) for row in np.array(BOARD)]),
+    "a list of arrays": str(list(np.array(BOARD))),
+    "a list of typed arrays": str(list(np.array(BOARD, np.uint32))),
+    "savetxt": savetxt(header="my board"),
+    "decimal commas": savetxt(fmt="%.1f", delimiter=";").replace(".", ","),
+    "brackets round cells": "".join("".join(f"[{c:2}]" for c in row) + "\n" for row in BOARD),
+    "letters": "b X c c\nb b a c\nd a a e\nd d e e\n",
+    "quoted letters": str([list(row) for row in ["b cc", "bbac", "daae", "ddee"]]),
+    "reused letters": "A . B B\nA A C B\nB C C A\nB B A A\n",
+    "words": "red hole tan tan\nred red sky tan\ntan sky sky red\ntan tan red red\n",
+    "letters run together": "My board\nB.CC\nBBAC\nDAAE\nDDEE\n",
+    "run together with a gap": "B CC\nBBAC\nDAAE\nDDEE\n",
+    "digits run together": text_of(""),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_each_form_is_the_same_board(form):
+    labels = read(FORMS[form])
+    assert naive.groups(labels) == naive.groups(BOARD)
+    assert verify(labels, hole=(0, 1))
+
+
+@pytest.mark.parametrize("separator", [",", "\t", ";"])
+@pytest.mark.parametrize("hole", [(0, 0), (0, 1), (1, 0), (1, 1)])
+def test_an_empty_hole_in_any_corner(separator, hole):
+    assert verify(read(text_of(separator, "", reference.tile(2, hole))), hole=hole)
+    far = (3 * hole[0], 3 * hole[1])
+    assert verify(read(text_of(separator, "", reference.tile(4, far))), hole=far)
+
+
+@pytest.mark.parametrize("blank", ["", "."])
+def test_three_blanks_are_not_a_tile(blank):
+    assert not verify(read(f"1,1,2\n1,2,2\n{blank},{blank},4\n{blank},4,4\n"))
+
+
+def test_a_row_of_dots_is_a_row():
+    assert read("1 1 2\n1 2 2\n. . .\n").shape == (3, 3)
+    assert read("1 1 2\n1 2 2\n- - -\n").shape == (3, 3)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("2 0 3 3\n2 2 1 3\n4 1 1\n4 4 5 5\n", "line 3 has 3 cells, but line 1 has 4"),
+        ("2 3 3\n2 2 1 3\n4 1 1 5\n4 4 5 5\n", "line 1 has 3 cells"),
+        ("title\n\n2,0,3,3\n2,2,1,3\n4,1,1,5,5\n4,4,5,5\n", "line 5 has 5 cells"),
+        ("[[1, 1, 2],\n [1, 2, 2],\n [3, 3]]", "line 3 has 2 cells"),
+        ("AAB\nABB\nCCDD\nCDD\n", "line 3 has 4 cells"),
+        ("1 1 2\n1 2 2\nand another one here\n1 1 2\n1 2 2\n", "line 3 has 4 cells"),
+        (str(np.ones((64, 64), int)), r"line 1 has '\.\.\.'"),
+        ("[[1 1]\n ...\n [1 1]]", r"line 2 has '\.\.\.'"),
+        ("[[0, 1], [1, 1]]\n[[1, 1], [1, 1]]\n", "line 2 starts a second"),
+        ("[[1, 1, 2],\n [1, 2, 2],\n [3, 3", "line 3 .* never closed"),
+        ("", "no board"),
+        (" \n,,\n", "no board"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not text"),
+    ],
+)
+def test_an_unclear_file_is_refused_by_line(text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
