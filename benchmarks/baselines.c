@@ -1,0 +1,86 @@
+/* What a competent programmer would write first, compiled at -O3: the yardsticks of the suite. */
+#include <stddef.h>
+#include <stdint.h>
+
+static uint32_t tile_square(uint32_t *board, size_t width, size_t top, size_t left, size_t side,
+                            size_t hole_row, size_t hole_col, uint32_t last_id)
+{
+    const uint32_t id = ++last_id;
+    const size_t half = side / 2;
+    for (int quadrant = 0; quadrant < 4; quadrant++) {
+        const size_t down = quadrant / 2, across = quadrant % 2;
+        const size_t row = top + down * half, col = left + across * half;
+        size_t gap_row = hole_row, gap_col = hole_col;
+        if (hole_row - row >= half || hole_col - col >= half) {
+            gap_row = top + half - 1 + down;
+            gap_col = left + half - 1 + across;
+            board[gap_row * width + gap_col] = id;
+        }
+        if (half > 1)
+            last_id = tile_square(board, width, row, col, half, gap_row, gap_col, last_id);
+    }
+    return last_id;
+}
+
+/* The textbook recursion. */
+void tile(uint32_t *board, size_t side, size_t hole_row, size_t hole_col)
+{
+    board[hole_row * side + hole_col] = 0;
+    tile_square(board, side, 0, 0, side, hole_row, hole_col, 0);
+}
+
+void gather(const uint8_t *states, const uint32_t *tables, const int64_t *moves, uint8_t *out,
+            size_t count, size_t size)
+{
+    for (size_t s = 0; s < count; s++) {
+        const uint32_t *table = tables + moves[s] * size;
+        for (size_t i = 0; i < size; i++)
+            out[s * size + i] = states[s * size + table[i]];
+    }
+}
+
+static inline void cycle(uint8_t *a, uint8_t *b, uint8_t *c, uint8_t *d)
+{
+    const uint8_t last = *d;
+    *d = *c, *c = *b, *b = *a, *a = last;
+}
+
+/* Clockwise quarter turns of inner slices, each a loop over four strips. */
+void turn_slices(uint8_t *stickers, size_t n, const int64_t *axes, const int64_t *layers,
+                 size_t count)
+{
+    uint8_t *up = stickers, *right = up + n * n, *front = right + n * n;
+    uint8_t *down = front + n * n, *left = down + n * n, *back = left + n * n;
+    for (size_t move = 0; move < count; move++) {
+        const size_t near = layers[move], far = n - 1 - near;
+        if (axes[move] == 0)
+            for (size_t i = near * n; i < near * n + n; i++)
+                cycle(front + i, left + i, back + i, right + i);
+        else if (axes[move] == 1)
+            for (size_t i = 0, j = n - 1; i < n; i++, j--)
+                cycle(front + i * n + far, up + i * n + far, back + j * n + near,
+                      down + i * n + far);
+        else
+            for (size_t i = 0, j = n - 1; i < n; i++, j--)
+                cycle(up + far * n + i, right + i * n + near, down + near * n + j,
+                      left + j * n + far);
+    }
+}
+
+/* The loop of Fredricksen, Kessler and Maiorana. */
+void de_bruijn(uint8_t *out, size_t k, size_t n)
+{
+    uint8_t word[256] = {0};
+    for (size_t period = 1; period;) {
+        if (n % period == 0)
+            for (size_t i = 0; i < period; i++)
+                *out++ = word[i];
+        for (period = n; period && word[period - 1] == k - 1;)
+            period--;
+        if (period) {
+            word[period - 1]++;
+            for (size_t i = period; i < n; i++)
+                word[i] = word[i - period];
+        }
+    }
+}

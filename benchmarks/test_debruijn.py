@@ -1,0 +1,131 @@
+import math
+from functools import partial
+from string import ascii_lowercase
+
+import numpy as np
+import pytest
+
+from benchmarks.harness import COMPILED, REFERENCE, THREADS, Rival, command, memset, peer
+from puzzlecore import debruijn
+from puzzlecore.debruijn import DeBruijnSequence, _bigrank
+
+
+def pwntools(function, *arguments, **options):
+    def prepare():
+        import pwnlib.update
+
+        pwnlib.update.disabled = True
+        from pwnlib.util import cyclic
+
+        return partial(getattr(cyclic, function), *arguments)
+
+    return peer("pwnlib", "pwntools", prepare, **options)
+
+
+def python_rivals(k, n):
+    """The reference and the peers, on the order at which they take a fraction of a second."""
+    small = min(n, int(math.log(500_000, k)))
+    ours = debruijn.generate(k, small).tolist()
+    options = {"check": lambda result: list(result) == ours, "share": float(k) ** (small - n)}
+
+    def lyndon_words():
+        from lyndon_words import de_bruijn
+
+        return partial(de_bruijn, alphabet_size=k, length=small)
+
+    return [
+        Rival("reference", REFERENCE, partial(debruijn.reference.generate, k, small), **options),
+        pwntools("cyclic", None, bytes(range(k)), small, **options),
+        peer("lyndon_words", "lyndon-words", lyndon_words, **options),
+    ]
+
+
+def plain_loop(compiled, k, n, out=None, **options):
+    def run():
+        result = np.empty(k**n, np.uint8) if out is None else out
+        return compiled("de_bruijn", result, k, n, result=result)
+
+    return Rival("FKM loop", COMPILED, run, **options)
+
+
+@pytest.mark.parametrize("threads", sorted({1, THREADS}))
+@pytest.mark.parametrize(("k", "n"), [(2, 28), (4, 14), (26, 6), (256, 3)])
+def test_generate(race, compiled, scaled, k, n, threads):
+    n = scaled(n, (n + 1) // 2)
+    out, alone = np.ones(k**n, np.uint8), threads == 1
+    rivals = [
+        *python_rivals(k, n),
+        plain_loop(compiled, k, n, np.ones_like(out), faster=3 if alone else None),
+        memset(out, threads, faster=0.5 if alone else None),
+    ]
+    case = f"B({k},{n}), reused buffer, {threads} thread{'s' * (threads > 1)}"
+    race(case, lambda: debruijn.generate(k, n, out=out, threads=threads), rivals)
+
+
+def test_generate_text(race, scaled):
+    n = scaled(6, 4)
+    check = debruijn.generate(ascii_lowercase, 4).__eq__
+    rival = pwntools("cyclic", None, ascii_lowercase, 4, check=check, share=26.0 ** (4 - n))
+    ours = partial(debruijn.generate, ascii_lowercase, n, threads=1)
+    race(f"B(26,{n}) as a `str`, 1 thread", ours, [rival])
+
+
+def test_find(race, scaled):
+    window = scaled(b"zzzyz", b"zyz")
+    n, symbols = len(window), [letter - ord("a") for letter in window]
+    rivals = [
+        Rival("reference", REFERENCE, partial(debruijn.reference.find, 26, symbols)),
+        pwntools("cyclic_find", window, None, n, faster=100_000),
+    ]
+    race(
+        f"`find` near the end of B(26,{n})",
+        lambda: debruijn.cyclic_find(window, n=n),
+        rivals,
+        calls=scaled(1000, 1),
+    )
+
+
+def test_find_many(race, scaled):
+    windows = np.random.default_rng(0).integers(26, size=(scaled(10**6, 10**4), 8), dtype=np.uint8)
+    sequence, some = DeBruijnSequence(26, 8), windows[:2000].tolist()
+    rival = Rival(
+        "the same ranking in Python",
+        REFERENCE,
+        lambda: [_bigrank.find(26, window) for window in some],
+        sequence.find_many(some).tolist().__eq__,
+        len(some) / len(windows),
+        faster=100,
+    )
+    case = f"`find_many`, {len(windows):,} windows of B(26,8), 1 thread"
+    race(case, lambda: sequence.find_many(windows, threads=1), [rival])
+
+
+@pytest.mark.parametrize(
+    ("case", "ours", "plain"),
+    [
+        ("B(3,3)", lambda: debruijn.generate(3, 3), lambda: debruijn.reference.generate(3, 3)),
+        (
+            "one `find` in B(3,3)",
+            lambda: DeBruijnSequence(3, 3).find([1, 0, 1]),
+            lambda: debruijn.reference.find(3, [1, 0, 1]),
+        ),
+    ],
+    ids=["generate", "find"],
+)
+def test_small_call(race, case, ours, plain):
+    race(case, ours, [Rival("reference", REFERENCE, plain, at_most=1)], calls=200)
+
+
+def test_stream(weigh, scaled):
+    n = scaled(34, 24)
+    weigh(f"B(2,{n}) to a pipe", command(f"debruijn generate -k 2 -n {n}"), 300e6)
+
+
+@pytest.mark.parametrize("n", range(3, 15))
+def test_scaling(race, compiled, scaled, n):
+    if n > scaled(14, 6):
+        pytest.skip("quick mode")
+    plain = Rival("reference", REFERENCE, partial(debruijn.reference.generate, 4, n))
+    rivals = [plain_loop(compiled, 4, n), *([plain] if n <= 10 else [])]
+    curve = ["Generating B(4,n)", "symbols", 4**n]
+    race(None, lambda: debruijn.generate(4, n), rivals, curve=curve, seconds=0.1)
