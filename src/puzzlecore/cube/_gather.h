@@ -21,9 +21,14 @@ typedef struct {
 /* A gather of `count` states may write this far past the last one. */
 enum { GATHER_OVERRUN = 64 };
 
-static inline void gather_one(const uint8_t *before, const uint32_t *table, uint8_t *after, size_t size)
+static inline void gather_one(
+    const uint8_t *before, const uint32_t *table, uint8_t *after, size_t size)
 {
-    for (size_t i = 0; i < size; i++)
+    size_t i = 0;
+    for (; i + 6 <= size; i += 6) /* unrolled by what divides the size of every cube */
+        for (size_t j = 0; j < 6; j++)
+            after[i + j] = before[table[i + j]];
+    for (; i < size; i++)
         after[i] = before[table[i]];
 }
 

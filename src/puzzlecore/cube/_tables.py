@@ -78,7 +78,7 @@ def _table_of_group(group: Group, turns: Array, n: int) -> Array:
 
 def _turned(labels: Array, tokens: Array, turns: Array, n: int) -> Array:
     """Turn a cube whose stickers are `labels`, which are used up, and return them straight."""
-    views, done = straight_views(n, n), np.zeros(1, np.intp)
+    views, done = straight_views(n * n, n), np.zeros(1, np.intp)
     while done[0] < len(tokens):
         run_turns(labels, views, n, turns, tokens, done)
     faces = np.empty((6, n, n), labels.dtype)

@@ -39,6 +39,14 @@ cdef inline View spun(View view, int quarters, Py_ssize_t n) noexcept nogil:
     return view
 
 
+cdef inline void swap_strips(
+    sticker_t* a, sticker_t* b, Py_ssize_t da, Py_ssize_t db, Py_ssize_t n
+) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(n):
+        a[i * da], b[i * db] = b[i * db], a[i * da]
+
+
 cdef inline void cycle_strips(
     sticker_t* memory, const View* ring, Py_ssize_t layer, int quarters, Py_ssize_t n
 ) noexcept nogil:
@@ -50,10 +58,13 @@ cdef inline void cycle_strips(
     cdef sticker_t* c = memory + ring[2].origin + layer * ring[2].down
     cdef sticker_t* d = memory + fourth.origin + layer * fourth.down
     cdef Py_ssize_t da = ring[0].across, db = second.across, dc = ring[2].across, dd = fourth.across
+    cdef Py_ssize_t i
     if quarters == 2:
-        for _ in range(n):
-            a[0], b[0], c[0], d[0] = c[0], d[0], a[0], b[0]
-            a, b, c, d = a + da, b + db, c + dc, d + dd
+        swap_strips(a, c, da, dc, n)
+        swap_strips(b, d, db, dd, n)
+    elif da == db == dc == dd == 1:  # four rows: the same loop, in a form that vectorises
+        for i in range(n):
+            a[i], b[i], c[i], d[i] = d[i], a[i], b[i], c[i]
     else:
         for _ in range(n):
             a[0], b[0], c[0], d[0] = d[0], a[0], b[0], c[0]
@@ -89,9 +100,9 @@ cdef inline void turn(
         views[axis + 3] = spun(views[axis + 3], -quarters, n)
 
 
-def straight_views(Py_ssize_t n, Py_ssize_t stride):
-    """Return the views of six faces that lie in order, with rows `stride` apart."""
-    return np.array([(face * n * stride, stride, 1) for face in range(6)], np.intp)
+def straight_views(Py_ssize_t pitch, Py_ssize_t stride):
+    """Return the views of six faces that lie in order `pitch` apart, with rows `stride` apart."""
+    return np.array([(face * pitch, stride, 1) for face in range(6)], np.intp)
 
 
 def run_turns(

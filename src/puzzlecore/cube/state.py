@@ -89,7 +89,7 @@ class Cube:
         self._settle()
         faces, colours = self._faces(), []
         for origin in self._views[:, 0]:
-            face = faces[origin // (self._n * self._stride)]
+            face = faces[6 * origin // len(self._memory)]
             if face.min() != face.max():
                 return False
             colours.append(int(face[0, 0]))
@@ -140,17 +140,19 @@ class Cube:
 
     def _allocate(self, n: int) -> None:
         # Rows a power of two apart share cache sets, which slows a column threefold. So rows lie
-        # an odd number of units apart, and the unit keeps the padding within a sixteenth.
+        # an odd number of units apart, and the unit keeps the padding within a sixteenth. Faces
+        # are set a little out of step for the same reason.
         unit = 1 << min(6, max(0, n.bit_length() - 6))
         self._n, self._stride = n, n if unit == 1 else (-(-n // unit) | 1) * unit
-        shape, what = (6 * n * self._stride,), f"a cube of order {n}"
-        self._memory = allocate(shape, _UINT8, what, "use a smaller one")
-        self._views = straight_views(n, self._stride)
+        pitch = n * self._stride + (0 if unit == 1 else 72)
+        self._memory = allocate((6 * pitch,), _UINT8, f"a cube of order {n}", "use a smaller one")
+        self._views = straight_views(pitch, self._stride)
         self._undo: list[Step] = []
 
     def _faces(self) -> Array:
         """The six squares of memory, as they lie."""
-        return self._memory.reshape(6, self._n, self._stride)[:, :, : self._n]
+        rows = self._memory.reshape(6, -1)[:, : self._n * self._stride]
+        return rows.reshape(6, self._n, self._stride)[:, :, : self._n]
 
     def _settle(self) -> None:
         """Take back an interrupted `apply`. It waits until now so that Ctrl-C is prompt."""

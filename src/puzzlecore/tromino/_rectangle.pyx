@@ -4,7 +4,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint64_t
 
 from puzzlecore cimport _simd
 from puzzlecore._sink cimport Sink, advance, close_sink, open_sink
-from puzzlecore.tromino._layout cimport Label, Layout, cell_t, put_run
+from puzzlecore.tromino._layout cimport Label, Layout, cell_t, put_label, put_run
 
 
 cdef enum:
@@ -63,6 +63,27 @@ cdef inline void write_row(Sink* sink, Reader* reader, size_t count, cell_t* _) 
     if reader.line == region.motif_rows:
         reader.line = 0
         reader.offset += region.tiles_per_course
+
+
+cdef void write_narrow_band(
+    Sink* sink, Layout layout, uint64_t top, uint64_t rows, uint64_t left, size_t width, cell_t* _
+) noexcept nogil:
+    """Write many short rows of bricks at once. Six rows down, each id has grown by a constant."""
+    cdef cell_t cells[RUN]
+    cdef cell_t growth[RUN]
+    cdef cell_t* out
+    cdef size_t i, height = RUN // (6 * width) * 6, count = height * width
+    for i in range(count):
+        put_label(&cells[i], layout.label_at(top + i // width, left + i % width))
+        put_label(&growth[i], layout.label_at(top + height + i // width, left + i % width))
+        growth[i] -= cells[i]
+    while rows:
+        out, height = <cell_t*>sink.cursor, min(<uint64_t>height, rows)
+        for i in range(count):
+            out[i] = cells[i]
+            cells[i] += growth[i]
+        advance(sink, height * width * sizeof(cell_t))
+        rows -= height
 
 
 cdef class RectangleLayout(Layout):
@@ -151,6 +172,11 @@ cdef class RectangleLayout(Layout):
                         widths[crossed] = min(right, region.right) - max(left, region.left)
                         band_bottom = min(band_bottom, region.bottom)
                         crossed += 1
+                if 6 * (right - left) <= RUN and band_bottom - row >= 2 * RUN:
+                    write_narrow_band(
+                        &sink, self, row, band_bottom - row, left, right - left, <cell_t*>NULL
+                    )
+                    row = band_bottom
                 while row < band_bottom:
                     for i in range(crossed):
                         write_row(&sink, &readers[i], widths[i], <cell_t*>NULL)

@@ -1,6 +1,6 @@
 """Check anybody's board against the definition of a tiling, a piece at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
@@ -23,8 +23,8 @@ __all__ = ["verify", "verify_codes"]
 HALO = 2
 # A piece and the bytes worked out from it stay in cache; the halo adds an eighth at most.
 _PIECE_CELLS, _PIECE_WIDTH = 1 << 19, 1 << 14
-# A stored piece is this many chunks a side, since its halo costs a ring of whole chunks.
-_PIECE_CHUNKS = 3
+# A stored piece is this many chunks a side, since its halo costs whole chunks too.
+_PIECE_CHUNKS = 2
 
 
 def verify(
@@ -113,15 +113,14 @@ def _verify(
         )
     numbering = _Numbering(cells // 3) if numbered else None
 
-    def examine(part: tuple[slice, ...]) -> tuple[_Piece, list[Cell]]:
-        piece = _read(board, _windows.within(ranges, part))
+    def examine(part: Ranges) -> tuple[_Piece, list[Cell]]:
+        piece = _read(board, part)
         return piece, inspect(piece)
 
-    parts = _windows.blocks(_windows.shape_of(ranges), _piece_shape(board, ranges))
     found: Cell | None = None
     with (
         _progress.task("verifying", cells) as advance,
-        closing(map_ordered(examine, parts, thread_count(threads))) as pieces,
+        closing(map_ordered(examine, _parts(board, ranges), thread_count(threads))) as pieces,
     ):
         for piece, lone_cells in pieces:
             for cell in lone_cells:
@@ -277,11 +276,16 @@ def _as_unsigned(values: Array) -> Array:
     return values.astype(np.uint64 if wide else np.uint32, order="C", copy=False)
 
 
-def _piece_shape(board: Any, ranges: Ranges) -> tuple[int, ...]:
+def _parts(board: Any, ranges: Ranges) -> Iterator[Ranges]:
     if chunks := _sources.chunk_shape(board):
-        return tuple(_PIECE_CHUNKS * side for side in chunks)
-    width = min(len(ranges[1]), _PIECE_WIDTH)
-    return _PIECE_CELLS // width, width
+        # Set back by the halo, a piece reaches into its neighbours on two sides, not four.
+        setback, block = HALO, tuple(max(HALO + 1, _PIECE_CHUNKS * side) for side in chunks)
+    else:
+        width = min(len(ranges[1]), _PIECE_WIDTH)
+        setback, block = 0, (_PIECE_CELLS // width, width)
+    for part in _windows.blocks(tuple(len(axis) + setback for axis in ranges), block):
+        moved = tuple(slice(max(0, span.start - setback), span.stop - setback) for span in part)
+        yield _windows.within(ranges, moved)
 
 
 def _read(board: Any, part: Ranges) -> _Piece:
