@@ -58,6 +58,14 @@ static inline void stream_lines(int level, char *to, const char *from, size_t si
     }
 }
 
+/* Ask for a cache line ahead of its use. The address need not be valid. */
+static inline void prefetch(const void *address)
+{
+#ifdef __GNUC__
+    __builtin_prefetch(address);
+#endif
+}
+
 /* Streamed lines are weakly ordered: call this before another thread may read them. */
 static inline void stream_fence(void)
 {

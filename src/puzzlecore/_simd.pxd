@@ -8,6 +8,7 @@ cdef extern from "_simd.h" nogil:
     int simd_supported()
     void stream_lines(int level, char* target, const char* source, size_t size)
     void stream_fence()
+    void prefetch(const void* address)
 
 
 cpdef int level() except -1

@@ -33,10 +33,12 @@ def test_strips_match_the_surface_model(n, data):
     assert Cube.from_surfaces(plain.colour_indices()) == fast
 
 
-@pytest.mark.parametrize("n", [64, 65, 128, 131])
+@pytest.mark.parametrize("n", [39, 40, 64, 100, 128, 131, 133, 134, 135])
 def test_padded_cubes_match_the_surface_model(n):
     moves = scramble(n, 12, seed=n) + " x R 7F' y D2"
-    assert Cube(n).apply(moves).facelets() == reference.Cube(n).apply(moves).facelets()
+    wanted = reference.Cube(n).apply(moves).facelets()
+    assert Cube(n).apply(moves).facelets() == wanted == Cube.from_facelets(wanted).facelets()
+    assert Cube(n).apply(" ".join(f"{layer}R" for layer in range(1, n + 1))).is_solved()
 
 
 @pytest.mark.parametrize("n", [1, 2, 3])
@@ -49,7 +51,11 @@ def test_a_long_run_in_registers_matches_the_strips(simd, n):
     assert Cube(n).apply("x U").apply(" ".join(moves)) == stepwise
 
 
-@given(n=st.integers(1, 14) | st.just(141), count=st.integers(-(10**15), 10**15), data=st.data())
+@given(
+    n=st.integers(1, 14) | st.sampled_from([100, 133]),
+    count=st.integers(-(10**15), 10**15),
+    data=st.data(),
+)
 def test_a_huge_repeat_matches_the_table_path(n, count, data):
     before, body, after = (data.draw(sequences(n, 5)) for _ in range(3))
     text = f"{before} ({body}){abs(count)}{chr(39) * (count < 0)} {after}"
@@ -74,9 +80,9 @@ def test_a_cube_of_twenty_thousand_layers():
     assert cube.apply("17-20Fw2 x' 9999U R' y").is_solved()
 
 
-@pytest.mark.parametrize("n", [1, 2, 63, 64, 65, 100, 127, 128, 129, 1000, 1024, 1025, 4096])
+@pytest.mark.parametrize("n", [1, 2, 63, 64, 65, 100, 127, 128, 129, 1000, 1024, 1025, 1537, 4096])
 def test_padding_stays_within_a_tenth(n):
-    assert Cube(n)._memory.nbytes <= 1.1 * 6 * n * n
+    assert 6 * n * n <= Cube(n)._faces.memory.nbytes <= 1.1 * 6 * n * n
 
 
 def test_solved_means_one_of_the_24_rotations():

@@ -39,7 +39,7 @@ enum { PREFETCH_DISTANCE = 4096 };
 TARGET_AVX2 static inline void prefetch_ahead(const uint8_t *state, size_t size)
 {
     for (size_t i = 0; i < size; i += CACHE_LINE)
-        __builtin_prefetch((const void *)((uintptr_t)state + PREFETCH_DISTANCE + i));
+        prefetch((const void *)((uintptr_t)state + PREFETCH_DISTANCE + i));
 }
 
 TARGET_AVX2 static inline __m256i load_window(const uint8_t *at)

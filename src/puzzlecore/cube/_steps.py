@@ -11,6 +11,7 @@ import numpy as np
 
 from puzzlecore._arguments import Array
 from puzzlecore.cube import _tables, _tree
+from puzzlecore.cube._faces import Faces
 from puzzlecore.cube._gather import chain
 from puzzlecore.cube._tree import Group, Node
 from puzzlecore.cube._turn import permute_orbits, run_turns
@@ -70,15 +71,15 @@ class _Run:
         self.tokens, self.turns, self.done = tokens, turns, np.zeros(1, np.intp)
         self.undoing: _Run | None = None
 
-    def perform(self, memory: Array, views: Array, n: int) -> None:
+    def perform(self, faces: Faces) -> None:
         while self.done[0] < len(self.tokens):
-            run_turns(memory, views, n, self.turns, self.tokens, self.done)
+            run_turns(*faces, self.turns, self.tokens, self.done)
 
-    def revert(self, memory: Array, views: Array, n: int) -> None:
+    def revert(self, faces: Faces) -> None:
         if self.undoing is None:
             made = self.tokens[: self.done[0]]
             self.undoing = _Run(_tree.written_out(_tree.inverted([made])), self.turns)
-        self.undoing.perform(memory, views, n)
+        self.undoing.perform(faces)
 
 
 class _Rearrangement:
@@ -88,14 +89,14 @@ class _Rearrangement:
         self.table, self.order, self.edges = table, order, edges
         self.done, self.undone = np.zeros((2, 1), np.intp)
 
-    def perform(self, memory: Array, views: Array, n: int) -> None:
+    def perform(self, faces: Faces) -> None:
         sources = _tables.orbit_sources(self.table, self.order)
-        permute_orbits(memory, views, n, self.edges, *sources, self.done)
+        permute_orbits(*faces, self.edges, *sources, self.done)
 
-    def revert(self, memory: Array, views: Array, n: int) -> None:
+    def revert(self, faces: Faces) -> None:
         if self.done[0] and not self.undone[0]:
             sources = _tables.orbit_sources(_tables.inverse(self.table), self.order)
-            permute_orbits(memory, views, n, self.edges, *sources, self.undone)
+            permute_orbits(*faces, self.edges, *sources, self.undone)
 
 
 Step: TypeAlias = _Run | _Rearrangement

@@ -7,8 +7,9 @@ import numpy as np
 from puzzlecore._arguments import Array, integer
 from puzzlecore._limits import require_memory
 from puzzlecore.cube import _tree
+from puzzlecore.cube._faces import Faces
 from puzzlecore.cube._tree import Group, Node
-from puzzlecore.cube._turn import run_turns, straight_views, straighten
+from puzzlecore.cube._turn import run_turns
 
 MAX_ORDER = 26_754  # the largest N whose 6 N^2 stickers can be numbered in uint32
 # Every sticker's orbit has 24 places at most, so this power of any table is the identity.
@@ -78,13 +79,10 @@ def _table_of_group(group: Group, turns: Array, n: int) -> Array:
 
 def _turned(labels: Array, tokens: Array, turns: Array, n: int) -> Array:
     """Turn a cube whose stickers are `labels`, which are used up, and return them straight."""
-    views, done = straight_views(n * n, n), np.zeros(1, np.intp)
+    faces, done = Faces.over(labels, n), np.zeros(1, np.intp)
     while done[0] < len(tokens):
-        run_turns(labels, views, n, turns, tokens, done)
-    faces = np.empty((6, n, n), labels.dtype)
-    for face in range(6):
-        straighten(labels, views, face, faces[face])
-    return faces.reshape(-1)
+        run_turns(*faces, turns, tokens, done)
+    return faces.read(np.empty_like(labels))
 
 
 class Miniature:

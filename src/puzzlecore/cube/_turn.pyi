@@ -1,10 +1,18 @@
 from puzzlecore._arguments import Array
 
-def straight_views(pitch: int, stride: int) -> Array: ...
 def run_turns(
-    memory: Array, views: Array, n: int, turns: Array, tokens: Array, done: Array
+    memory: Array, offsets: Array, views: Array, turns: Array, tokens: Array, done: Array
 ) -> None: ...
-def straighten(memory: Array, views: Array, face: int, out: Array) -> None: ...
+def read_face(
+    memory: Array, offsets: Array, views: Array, face: int, top: int, out: Array
+) -> None: ...
+def write_face(memory: Array, offsets: Array, views: Array, face: int, stickers: Array) -> None: ...
 def permute_orbits(
-    memory: Array, views: Array, n: int, edges: Array, sources: Array, centres: Array, done: Array
+    memory: Array,
+    offsets: Array,
+    views: Array,
+    edges: Array,
+    sources: Array,
+    centres: Array,
+    done: Array,
 ) -> None: ...

@@ -1,12 +1,18 @@
 """Turn a cube of any order in place, moving only the four strips of each layer.
 
-A face is a view of a square of memory: an origin and two steps. Turning the face itself, or the
-whole cube, only changes views. The stickers are put straight when they are read.
+A face is a view of a square of memory, with a count of the quarter turns that it has been spun.
+Turning the face itself, or the whole cube, only changes views. _faces.py lays the memory out.
 """
 
-from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy
 
-import numpy as np
+from puzzlecore._simd cimport prefetch
+
+
+cdef extern from "Python.h":
+    const bint PY_LITTLE_ENDIAN
+
 
 # Colours, or the numbers from which a permutation's table is read off.
 ctypedef fused sticker_t:
@@ -16,12 +22,36 @@ ctypedef fused sticker_t:
 
 cdef enum:
     U, R, F, D, L, B
-    # Reading or moving a face in squares of this side uses each cache line that it loads.
-    SQUARE = 64
+
+
+cdef enum:
+    TILE = 8  # a tile of stickers is a cache line
+    PREFETCH_TILES = 12  # about as long as memory takes to answer
 
 
 cdef struct View:
-    Py_ssize_t origin, down, across
+    Py_ssize_t origin, spin
+
+
+# A view made ready for use: cell (row, col) is at ``origin + rows[row] + cols[col]``.
+cdef struct Frame:
+    Py_ssize_t origin
+    const Py_ssize_t* rows
+    const Py_ssize_t* cols
+
+
+# One row of a frame.
+cdef struct Strip:
+    Py_ssize_t start
+    Py_ssize_t step, jump  # to the next cell, and to the next tile
+    Py_ssize_t middle
+
+
+cdef struct Cube:
+    View* views
+    const Py_ssize_t* offsets  # four rows of n: rows, columns, rows reversed, columns reversed
+    Py_ssize_t n
+    bint tiled  # if not, the offsets are evenly spaced
 
 
 # The four faces round each axis, in the order in which a clockwise turn of U, R or F carries
@@ -32,83 +62,166 @@ RING[:] = [[F, L, B, R], [F, U, B, D], [U, R, D, L]]
 SPIN[:] = [[0, 0, 0, 0], [3, 3, 1, 3], [2, 1, 0, 3]]
 
 
-cdef inline View spun(View view, int quarters, Py_ssize_t n) noexcept nogil:
-    """What the view shows once it is turned clockwise."""
-    for _ in range(quarters & 3):
-        view = View(view.origin + (n - 1) * view.down, view.across, -view.down)
-    return view
+cdef inline Cube cube_of(const Py_ssize_t[:, ::1] offsets, Py_ssize_t[:, ::1] views) noexcept:
+    cdef Py_ssize_t n = offsets.shape[1]
+    return Cube(<View*>&views[0, 0], &offsets[0, 0], n, offsets[1, n - 1] != n - 1)
 
 
-cdef inline void swap_strips(
-    sticker_t* a, sticker_t* b, Py_ssize_t da, Py_ssize_t db, Py_ssize_t n
+cdef inline Frame frame_of(Cube cube, int face, int quarters) noexcept nogil:
+    """A face as it would look if it were spun clockwise."""
+    cdef Py_ssize_t spin = cube.views[face].spin + quarters
+    return Frame(
+        cube.views[face].origin,
+        cube.offsets + cube.n * (spin & 3),
+        cube.offsets + cube.n * ((spin + 1) & 3),
+    )
+
+
+cdef inline Strip strip_of(Cube cube, int axis, int place, Py_ssize_t layer) noexcept nogil:
+    """Only for cubes of two layers or more: a single layer is turned as a rotation."""
+    cdef Frame frame = frame_of(cube, RING[axis][place], SPIN[axis][place])
+    cdef Py_ssize_t line = frame.origin + frame.rows[layer]
+    return Strip(
+        line + frame.cols[0],
+        frame.cols[1] - frame.cols[0],
+        frame.cols[TILE] - frame.cols[0] if cube.tiled else 0,
+        line + frame.cols[cube.n // 2],
+    )
+
+
+cdef inline void cycle_cells(
+    sticker_t* a, sticker_t* b, sticker_t* c, sticker_t* d, bint half
 ) noexcept nogil:
-    cdef Py_ssize_t i
-    for i in range(n):
-        a[i * da], b[i * db] = b[i * db], a[i * da]
+    if half:
+        a[0], b[0], c[0], d[0] = c[0], d[0], a[0], b[0]
+    else:
+        a[0], b[0], c[0], d[0] = d[0], a[0], b[0], c[0]
+
+
+# A *run* is a strip's eight cells in one tile, held in a word with the first cell lowest.
+
+cdef inline uint64_t backwards(uint64_t run) noexcept nogil:
+    run = run >> 32 | run << 32
+    run = run >> 16 & 0x0000FFFF0000FFFFULL | (run & 0x0000FFFF0000FFFFULL) << 16
+    return run >> 8 & 0x00FF00FF00FF00FFULL | (run & 0x00FF00FF00FF00FFULL) << 8
+
+
+cdef inline uint8_t* lowest_cell(uint8_t* memory, const Strip* strip) noexcept nogil:
+    return memory + strip.start + (TILE - 1) * min(strip.step, 0)
+
+
+cdef inline Py_ssize_t pitch_of(const Strip* strip) noexcept nogil:
+    """The distance between cells that are moved one by one: a constant, where rows are not."""
+    return TILE if PY_LITTLE_ENDIAN else max(strip.step, -strip.step)
+
+
+cdef inline uint64_t take_run(uint8_t* memory, const Strip* strip) noexcept nogil:
+    cdef const uint8_t* cells = lowest_cell(memory, strip)
+    cdef uint64_t run = 0
+    cdef int i
+    if PY_LITTLE_ENDIAN and -1 <= strip.step <= 1:
+        memcpy(&run, cells, TILE)
+    else:
+        for i in range(TILE):
+            run |= <uint64_t>cells[i * pitch_of(strip)] << 8 * i
+    return backwards(run) if strip.step < 0 else run
+
+
+cdef inline void put_run(uint8_t* memory, Strip* strip, uint64_t run) noexcept nogil:
+    """Write a run, and move the strip on to its next tile."""
+    cdef uint8_t* cells = lowest_cell(memory, strip)
+    cdef int i
+    if strip.step < 0:
+        run = backwards(run)
+    if PY_LITTLE_ENDIAN and -1 <= strip.step <= 1:
+        memcpy(cells, &run, TILE)
+    else:
+        for i in range(TILE):
+            cells[i * pitch_of(strip)] = <uint8_t>(run >> 8 * i)
+    prefetch(cells + PREFETCH_TILES * strip.jump)
+    strip.start += strip.jump
+
+
+cdef inline void cycle_tiles(
+    uint8_t* memory, Strip a, Strip b, Strip c, Strip d, Py_ssize_t n, bint half
+) noexcept nogil:
+    """Move strips a tile at a time, padding and all."""
+    cdef uint8_t w = memory[a.middle], x = memory[b.middle]
+    cdef uint8_t y = memory[c.middle], z = memory[d.middle]
+    cdef uint64_t first, second
+    for _ in range((n + TILE - 1) // TILE):
+        first, second = take_run(memory, &a), take_run(memory, &b)
+        if half:
+            put_run(memory, &a, take_run(memory, &c))
+            put_run(memory, &b, take_run(memory, &d))
+            put_run(memory, &c, first)
+            put_run(memory, &d, second)
+        else:
+            put_run(memory, &a, take_run(memory, &d))
+            put_run(memory, &d, take_run(memory, &c))
+            put_run(memory, &c, second)
+            put_run(memory, &b, first)
+    # The middle cell of an odd strip may face the padding of the next, so it is carried by hand.
+    cycle_cells(&w, &x, &y, &z, half)
+    memory[a.middle], memory[b.middle], memory[c.middle], memory[d.middle] = w, x, y, z
 
 
 cdef inline void cycle_strips(
-    sticker_t* memory, const View* ring, Py_ssize_t layer, int quarters, Py_ssize_t n
+    sticker_t* memory, Cube cube, int axis, Py_ssize_t layer, int quarters
 ) noexcept nogil:
-    """Carry row `layer` of each of four views `quarters` places onward."""
-    cdef const View* second = &ring[3 if quarters == 3 else 1]
-    cdef const View* fourth = &ring[1 if quarters == 3 else 3]
-    cdef sticker_t* a = memory + ring[0].origin + layer * ring[0].down
-    cdef sticker_t* b = memory + second.origin + layer * second.down
-    cdef sticker_t* c = memory + ring[2].origin + layer * ring[2].down
-    cdef sticker_t* d = memory + fourth.origin + layer * fourth.down
-    cdef Py_ssize_t da = ring[0].across, db = second.across, dc = ring[2].across, dd = fourth.across
+    """Carry a layer's strip on each face of the ring `quarters` places onward."""
+    cdef int way = quarters | 1  # three places forward are one place back
+    cdef Strip a = strip_of(cube, axis, 0, layer), b = strip_of(cube, axis, way, layer)
+    cdef Strip c = strip_of(cube, axis, 2, layer), d = strip_of(cube, axis, 4 - way, layer)
     cdef Py_ssize_t i
-    if quarters == 2:
-        swap_strips(a, c, da, dc, n)
-        swap_strips(b, d, db, dd, n)
-    elif da == db == dc == dd == 1:  # four rows: the same loop, in a form that vectorises
-        for i in range(n):
-            a[i], b[i], c[i], d[i] = d[i], a[i], b[i], c[i]
-    else:
-        for _ in range(n):
-            a[0], b[0], c[0], d[0] = d[0], a[0], b[0], c[0]
-            a, b, c, d = a + da, b + db, c + dc, d + dd
+    if sticker_t is uint8_t and cube.tiled:
+        cycle_tiles(memory, a, b, c, d, cube.n, quarters == 2)
+        return
+    for i in range(cube.n):
+        cycle_cells(
+            memory + a.start + i * a.step,
+            memory + b.start + i * b.step,
+            memory + c.start + i * c.step,
+            memory + d.start + i * d.step,
+            quarters == 2,
+        )
 
 
-cdef inline void turn(
-    sticker_t* memory, View* views, const int32_t* move, Py_ssize_t n
-) noexcept nogil:
-    cdef int i, to, axis = move[0], quarters = move[3]
-    cdef Py_ssize_t layer, first = move[1], last = move[2]
-    cdef View ring[4]
+cdef inline void rotate(Cube cube, int axis, int quarters) noexcept nogil:
+    """Carry the four faces of a ring onward whole."""
+    cdef View before[4]
+    cdef int i, to
+    for i in range(4):
+        before[i] = cube.views[RING[axis][i]]
+    for i in range(4):
+        to = (i + quarters) & 3
+        cube.views[RING[axis][to]] = View(
+            before[i].origin, (before[i].spin + SPIN[axis][i] - SPIN[axis][to]) & 3
+        )
+
+
+cdef inline void turn(sticker_t* memory, Cube cube, const int32_t* move) noexcept nogil:
+    cdef int axis = move[0], quarters = move[3], way = quarters
+    cdef Py_ssize_t first = move[1], last = move[2], n = cube.n
+    cdef Py_ssize_t layer, start = first, stop = last + 1
     if quarters == 0:
         return
-    for i in range(4):
-        ring[i] = spun(views[RING[axis][i]], SPIN[axis][i], n)
-
-    if 2 * (last - first + 1) <= n:
-        for layer in range(first, last + 1):
-            cycle_strips(memory, ring, layer, quarters, n)
-    else:  # turn the other layers back, then rotate the whole cube, which is free
-        for layer in range(first):
-            cycle_strips(memory, ring, layer, 4 - quarters, n)
-        for layer in range(last + 1, n):
-            cycle_strips(memory, ring, layer, 4 - quarters, n)
-        for i in range(4):
-            to = (i + quarters) & 3
-            views[RING[axis][to]] = spun(ring[i], -SPIN[axis][to], n)
+    if 2 * (stop - start) > n:  # rotate the whole cube, which is free, and turn the others back
+        rotate(cube, axis, quarters)
+        start, stop, way = last + 1, first + n, 4 - quarters
+    for layer in range(start, stop):
+        cycle_strips(memory, cube, axis, layer if layer < n else layer - n, way)
 
     if first == 0:
-        views[axis] = spun(views[axis], quarters, n)
+        cube.views[axis].spin = (cube.views[axis].spin + quarters) & 3
     if last == n - 1:
-        views[axis + 3] = spun(views[axis + 3], -quarters, n)
-
-
-def straight_views(Py_ssize_t pitch, Py_ssize_t stride):
-    """Return the views of six faces that lie in order `pitch` apart, with rows `stride` apart."""
-    return np.array([(face * pitch, stride, 1) for face in range(6)], np.intp)
+        cube.views[axis + 3].spin = (cube.views[axis + 3].spin - quarters) & 3
 
 
 def run_turns(
     sticker_t[::1] memory,
+    const Py_ssize_t[:, ::1] offsets,
     Py_ssize_t[:, ::1] views,
-    Py_ssize_t n,
     const int32_t[:, ::1] turns,
     const uint32_t[::1] tokens,
     Py_ssize_t[::1] done,
@@ -117,61 +230,80 @@ def run_turns(
 
     Returns after some milliseconds, so that the caller can notice Ctrl-C.
     """
+    cdef Cube cube = cube_of(offsets, views)
     cdef const int32_t* move
     cdef Py_ssize_t i = done[0], budget = 1 << 21
     with nogil:
         while i < tokens.shape[0] and budget > 0:
             move = &turns[tokens[i], 0]
-            turn(&memory[0], <View*>&views[0, 0], move, n)
-            budget -= n * (1 + move[2] - move[1])
+            turn(&memory[0], cube, move)
+            budget -= cube.n * (1 + move[2] - move[1])
             i += 1
         done[0] = i
 
 
-def straighten(
-    const sticker_t[::1] memory, const Py_ssize_t[:, ::1] views, int face, sticker_t[:, ::1] out
+def read_face(
+    const sticker_t[::1] memory,
+    const Py_ssize_t[:, ::1] offsets,
+    Py_ssize_t[:, ::1] views,
+    int face,
+    Py_ssize_t top,
+    sticker_t[:, ::1] out,
 ):
-    """Copy out one face as it is seen."""
-    cdef View view = (<const View*>&views[0, 0])[face]
-    cdef Py_ssize_t row, col, left, top = 0, n = out.shape[0]
+    """Copy out the rows of a face from `top` on, as they are seen."""
+    cdef Frame frame = frame_of(cube_of(offsets, views), face, 0)
+    cdef const sticker_t* line
+    cdef sticker_t* target
+    cdef Py_ssize_t row, col, n = out.shape[1]
     with nogil:
-        while top < n:
-            left = 0
-            while left < n:
-                for row in range(top, min(top + SQUARE, n)):
-                    for col in range(left, min(left + SQUARE, n)):
-                        out[row, col] = memory[view.origin + row * view.down + col * view.across]
-                left += SQUARE
-            top += SQUARE
+        for row in range(out.shape[0]):
+            line, target = &memory[frame.origin + frame.rows[top + row]], &out[row, 0]
+            for col in range(n):
+                target[col] = line[frame.cols[col]]
+
+
+def write_face(
+    uint8_t[::1] memory,
+    const Py_ssize_t[:, ::1] offsets,
+    Py_ssize_t[:, ::1] views,
+    int face,
+    const uint8_t[:, :] stickers,
+):
+    cdef Frame frame = frame_of(cube_of(offsets, views), face, 0)
+    cdef Py_ssize_t row, col
+    with nogil:
+        for row in range(stickers.shape[0]):
+            for col in range(stickers.shape[1]):
+                memory[frame.origin + frame.rows[row] + frame.cols[col]] = stickers[row, col]
 
 
 def permute_orbits(
-    sticker_t[::1] memory,
-    const Py_ssize_t[:, ::1] views,
-    Py_ssize_t n,
+    uint8_t[::1] memory,
+    const Py_ssize_t[:, ::1] offsets,
+    Py_ssize_t[:, ::1] views,
     const Py_ssize_t[::1] edges,
     const uint8_t[:, :, ::1] sources,
     const uint32_t[::1] centres,
     Py_ssize_t[::1] done,
 ):
-    """Rearrange every orbit as the orbit of its block says.
+    """Rearrange every orbit as the orbit of its block says, and set ``done[0]``.
 
     Sticker (row, col) of the top left quarter of a face has an orbit of 24 places: place
     ``4 * face + q`` is that cell of the face spun q times. `edges` cut the quarter into blocks,
     and in block (i, j) each place takes the sticker from place ``sources[i, j, place]``. On an
-    odd cube, the middle of each face comes from face ``centres[face]``. Sets ``done[0]``.
+    odd cube, the middle of each face comes from face ``centres[face]``.
     """
-    cdef View places[24]
-    cdef View to[24]
-    cdef View source[24]
+    cdef Cube cube = cube_of(offsets, views)
+    cdef Frame places[24]
+    cdef Frame to[24]
+    cdef Frame source[24]
     cdef Py_ssize_t i, j
     cdef Py_ssize_t middle[2]
     cdef int place, moved
-    middle[:] = [n // 2, n // 2 + 1]
-    done[0] = 1
-    for place in range(24):
-        places[place] = spun((<const View*>&views[0, 0])[place // 4], place, n)
+    middle[:] = [cube.n // 2, cube.n // 2 + 1]
     with nogil:
+        for place in range(24):
+            places[place] = frame_of(cube, place // 4, place)
         for i in range(sources.shape[0]):
             for j in range(sources.shape[1]):
                 moved = 0
@@ -181,36 +313,42 @@ def permute_orbits(
                         moved += 1
                 if moved:
                     move_block(&memory[0], to, source, moved, &edges[i], &edges[j])
-        if n % 2:
+        if cube.n % 2:
             for i in range(6):
                 to[i], source[i] = places[4 * i], places[4 * centres[i]]
             move_block(&memory[0], to, source, 6, middle, middle)
+        done[0] = 1
+
+
+cdef enum:
+    RUN = 128  # cells of a row that are held at once
 
 
 cdef void move_block(
-    sticker_t* memory,
-    const View* to,
-    const View* source,
+    uint8_t* memory,
+    const Frame* to,
+    const Frame* source,
     int count,
     const Py_ssize_t* rows,
     const Py_ssize_t* cols,
 ) noexcept nogil:
-    """Copy a block between pairs of views, all at once. `rows` and `cols` are start and stop."""
-    cdef sticker_t held[24][SQUARE]
-    cdef sticker_t* line
-    cdef Py_ssize_t row, col, step, width, left = cols[0]
+    """Copy a block between pairs of frames, all at once. `rows` and `cols` are start and stop."""
+    cdef uint8_t held[24][RUN]
+    cdef Frame frame
+    cdef uint8_t* line
+    cdef Py_ssize_t row, col, width, left = cols[0]
     cdef int i
     while left < cols[1]:
-        width = min(SQUARE, cols[1] - left)
+        width = min(RUN, cols[1] - left)
         for row in range(rows[0], rows[1]):
             for i in range(count):
-                step = source[i].across
-                line = memory + source[i].origin + row * source[i].down + left * step
+                frame = source[i]
+                line = memory + frame.origin + frame.rows[row]
                 for col in range(width):
-                    held[i][col] = line[col * step]
+                    held[i][col] = line[frame.cols[left + col]]
             for i in range(count):
-                step = to[i].across
-                line = memory + to[i].origin + row * to[i].down + left * step
+                frame = to[i]
+                line = memory + frame.origin + frame.rows[row]
                 for col in range(width):
-                    line[col * step] = held[i][col]
+                    line[frame.cols[left + col]] = held[i][col]
         left += width

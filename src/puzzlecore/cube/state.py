@@ -7,8 +7,9 @@ import numpy as np
 from puzzlecore._arguments import Array, integer
 from puzzlecore._limits import allocate
 from puzzlecore.cube import _stickers
+from puzzlecore.cube._faces import Faces
 from puzzlecore.cube._steps import Step, plan
-from puzzlecore.cube._turn import straight_views, straighten
+from puzzlecore.cube._turn import write_face
 from puzzlecore.cube.notation import Algorithm, Lowercase, as_algorithm
 from puzzlecore.cube.picture import Picture, View, net_text
 from puzzlecore.errors import InputError
@@ -17,7 +18,6 @@ __all__ = ["Cube"]
 
 # Each surface of the surface model as (face, quarter turns anticlockwise from the usual net).
 _SURFACES = [(0, 3), (3, 1), (4, 2), (1, 0), (2, 0), (5, 0)]
-_UINT8 = np.dtype(np.uint8)
 
 
 class Cube:
@@ -32,7 +32,7 @@ class Cube:
 
     def __init__(self, n: int) -> None:
         self._allocate(integer(n, "n", 1, _stickers.MAX_ORDER))
-        self._faces()[:] = np.arange(6, dtype=np.uint8).reshape(6, 1, 1)
+        self._faces.memory.reshape(6, -1)[:] = np.arange(6, dtype=np.uint8)[:, None]
 
     @classmethod
     def from_stickers(cls, stickers: Any) -> "Cube":
@@ -40,7 +40,8 @@ class Cube:
         faces = _stickers.checked_stickers(stickers, "stickers")
         cube = cls.__new__(cls)
         cube._allocate(faces.shape[1])
-        cube._faces()[:] = faces
+        for face in range(6):
+            write_face(*cube._faces, face, faces[face])
         return cube
 
     @classmethod
@@ -69,10 +70,8 @@ class Cube:
         """A copy of the colours, 0..5: faces U R F D L B, each row by row as in the usual net."""
         self._settle()
         what = f"a copy of the stickers of a cube of order {self._n}"
-        faces = allocate((6, self._n, self._n), _UINT8, what, "use a smaller cube")
-        for face in range(6):
-            straighten(self._memory, self._views, face, faces[face])
-        return faces.reshape(-1)
+        stickers = allocate((6 * self._n**2,), np.dtype(np.uint8), what, "use a smaller cube")
+        return self._faces.read(stickers)
 
     def facelets(self) -> str:
         """Return the stickers as the letters URFDLB, which Kociemba-style solvers read."""
@@ -87,13 +86,7 @@ class Cube:
     def is_solved(self) -> bool:
         """Whether the cube is the solved one, held in any way."""
         self._settle()
-        faces, colours = self._faces(), []
-        for origin in self._views[:, 0]:
-            face = faces[6 * origin // len(self._memory)]
-            if face.min() != face.max():
-                return False
-            colours.append(int(face[0, 0]))
-        return tuple(colours) in _stickers.rotations()
+        return tuple(map(self._faces.colour_of, range(6))) in _stickers.rotations()
 
     def apply(self, moves: str | Algorithm, *, lowercase: Lowercase = "wide") -> "Cube":
         """Turn the cube in place and return it. After an error or Ctrl-C it is unchanged."""
@@ -102,7 +95,7 @@ class Cube:
         self._settle()
         for step in steps:
             self._undo.append(step)
-            step.perform(self._memory, self._views, self._n)
+            step.perform(self._faces)
         self._undo.clear()
         return self
 
@@ -114,7 +107,7 @@ class Cube:
         self._settle()
         twin = type(self).__new__(type(self))
         twin._allocate(self._n)
-        twin._memory[:], twin._views[:] = self._memory, self._views
+        twin._faces.memory[:], twin._faces.views[:] = self._faces.memory, self._faces.views
         return twin
 
     __copy__ = copy
@@ -139,23 +132,11 @@ class Cube:
         return self.picture().png() if self._n <= 256 else None
 
     def _allocate(self, n: int) -> None:
-        # Rows a power of two apart share cache sets, which slows a column threefold. So rows lie
-        # an odd number of units apart, and the unit keeps the padding within a sixteenth. Faces
-        # are set a little out of step for the same reason.
-        unit = 1 << min(6, max(0, n.bit_length() - 6))
-        self._n, self._stride = n, n if unit == 1 else (-(-n // unit) | 1) * unit
-        pitch = n * self._stride + (0 if unit == 1 else 72)
-        self._memory = allocate((6 * pitch,), _UINT8, f"a cube of order {n}", "use a smaller one")
-        self._views = straight_views(pitch, self._stride)
+        self._n, self._faces = n, Faces.empty(n)
         self._undo: list[Step] = []
-
-    def _faces(self) -> Array:
-        """The six squares of memory, as they lie."""
-        rows = self._memory.reshape(6, -1)[:, : self._n * self._stride]
-        return rows.reshape(6, self._n, self._stride)[:, :, : self._n]
 
     def _settle(self) -> None:
         """Take back an interrupted `apply`. It waits until now so that Ctrl-C is prompt."""
         while self._undo:
-            self._undo[-1].revert(self._memory, self._views, self._n)
+            self._undo[-1].revert(self._faces)
             self._undo.pop()
