@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import sys
 from contextlib import nullcontext
 
@@ -16,6 +17,7 @@ _MARKS = [
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 ]
+_NUMBER = re.compile(r"[-+]?\d{1,25}(?:[.,]\d{0,25})?(?:[eE][-+]?\d{1,2})?")
 
 
 def read_text(path: PathLike, limit: int, advice: str) -> str:
@@ -45,8 +47,29 @@ def decode(data: bytes | bytearray, name: str) -> str:
             continue
         if "\0" not in text:
             text = text.replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n")
-            return text.replace("\r", "\n").removesuffix("\x1a")  # DOS's end-of-file mark
+            text = text.replace("\r", "\n").removesuffix("\x1a")  # DOS's end-of-file mark
+            return _unfenced(text)
     raise InputError(f"{name} is not text: save it as UTF-8")
+
+
+def whole_number(text: str) -> int | None:
+    """Read ``7``, ``07``, ``7.0``, ``7,0`` and ``7.000e+00`` alike; anything else is None."""
+    if not _NUMBER.fullmatch(text):
+        return None
+    if text.isdecimal():
+        return int(text)
+    from decimal import Decimal
+
+    number = Decimal(text.replace(",", "."))
+    return int(number) if number == int(number) else None
+
+
+def _unfenced(text: str) -> str:
+    """Take off the Markdown fence round a pasted block, and keep the numbers of its lines."""
+    opening = re.match(r"(\s*)```\w*(?=\n)", text)
+    if opening and text[-100:].rstrip().endswith("\n```"):
+        return opening[1] + text[opening.end() :].rstrip().removesuffix("```")
+    return text
 
 
 def _encodings(data: bytes | bytearray) -> list[str]:

@@ -31,6 +31,10 @@ def test_moves_and_facelets_from_files_and_stdin(folder):
     )
 
 
+def test_an_empty_file_of_moves_is_pointed_out():
+    assert "standard input is empty" in cli("cube apply 3 -", stdin="\n").stderr
+
+
 def test_a_file_named_like_a_move_does_not_change_the_move(folder):
     (folder / "R").write_text("U")
     assert cli("cube apply 3 R --facelets").stdout == AFTER_R + "\n"

@@ -100,13 +100,16 @@ def test_files_as_people_save_them(encoding, k, n, separator, wrap):
         ("array([0, 0, 1, 1], dtype=uint8)", "0011"),
         ("['a', 'a', 'b', 'b']", "aabb"),
         ("B(2,2), least:\n\n0011\n", "0011"),
+        ("Report,mine\nMade,2026-01-01\n\n0,0,1,1\n", "0011"),
+        ("```\n0011\n```\n", "0011"),
+        ("0.0, 0, 1.0e+00, １", [0, 0, 1, 1]),
         ("0000 1001 1010 1111", "0000100110101111"),
         ("red,red,tan,tan", ["red", "red", "tan", "tan"]),
         ("red red blue blue", ["red", "red", "blue", "blue"]),
     ],
 )
 def test_print_outs_groups_and_words(text, symbols):
-    assert list(parse_sequence(text)[0]) == list(symbols)
+    assert list(parse_sequence(decode(text.encode(), "it"))[0]) == list(symbols)
 
 
 def test_a_given_alphabet_may_hold_separators():

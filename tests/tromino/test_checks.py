@@ -90,7 +90,9 @@ def test_labels_need_not_be_numbers():
     assert verify(["AAB", "ABB"])
     assert verify([[None, "x"], ["x", "x"]])
     assert verify([[2**63, 2**63, 2**63 + 1, -1, -1], [2**63, 2**63 + 1, 2**63 + 1, 0, -1]])
-    assert not verify(["AAB", "ABB"], numbered=True)
+    assert "has id A" in verify(["AAB", "ABB"], numbered=True).reason
+    assert "labelled None" in verify([[None, 1], [1, 1]], numbered=True).reason
+    assert verify(board_of_four().astype(object), numbered=True)
 
 
 def test_memory_maps_and_lazy_arrays(tmp_path):

@@ -37,6 +37,8 @@ FORMS = {
         f"saved as {e}": text_of().encode(e) for e in ["utf-8-sig", "utf-16", "utf-16-be", "utf-32"]
     },
     "a gap for the hole": text_of(hole=" "),
+    "a Markdown fence": f"```text\n{text_of()}```\n",
+    "full-width digits": text_of().replace("2 0", "２ 0"),
     "CRLF": text_of(end="\r\n"),
     "CR": text_of(end="\r"),
     "blank lines": "\n\n" + text_of(end="\n \n"),

@@ -131,5 +131,8 @@ def _text_or_file(argument: str, limit: int, advice: str) -> str:
 
     names_a_file = re.fullmatch(r"[^\s'()\[\]]+\.[a-z]{3,4}|[.~]*/[\w.-][\w./-]*", argument)
     if argument == "-" or names_a_file or os.path.exists(argument):
-        return read_text(argument, limit, advice)
+        text = read_text(argument, limit, advice)
+        if not text.strip():
+            note(f"warning: {'standard input' if argument == '-' else argument} is empty")
+        return text
     return argument

@@ -10,6 +10,7 @@ from puzzlecore._arguments import Array
 from puzzlecore._digits import format_rows
 from puzzlecore._limits import require_memory
 from puzzlecore._streams import encode_bands
+from puzzlecore._text import whole_number
 from puzzlecore._windows import Ranges
 from puzzlecore.debruijn.sequence import DeBruijnSequence, Stretch
 from puzzlecore.errors import InputError
@@ -18,10 +19,6 @@ MAX_BYTES = 2 << 30
 ADVICE = "save the sequence as .npy or .zarr"
 
 _BAND_SYMBOLS = 1 << 22
-_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
-# A line with a word in it, above nothing but digits. Those letters cannot be symbols: they
-# would have to occur as often as the digits do.
-_TITLE = re.compile(r"(?=.{0,200}[^\W\d]{3}).{1,200}\n(?=[\s,;]*\d)")
 _PRINT_OUT = re.compile(
     r"(?:array\()?[\[(]([^\[\]()]*)[\])](?:,\s*(?:dtype|shape)=.*)?\)?", re.DOTALL
 )
@@ -55,10 +52,9 @@ def parse_sequence(text: str, alphabet: str | None = None) -> tuple[str | Array,
         return text, "one character each"
 
     text = text.replace("\u200b", "").strip()
-    title = _TITLE.match(text)
-    if title and not re.compile(r"[^\d\s,;]").search(text, title.end()):
-        symbols, form = parse_sequence(text[title.end() :])
-        return symbols, f"{form}; the first line skipped as a title"
+    if start := _end_of_title(text):
+        symbols, form = parse_sequence(text[start:])
+        return symbols, f"{form}; the words above them skipped"
     if (printed := _PRINT_OUT.fullmatch(text)) and re.search(r"[\s,]", printed[1]):
         text = printed[1]
     if " ... " in text or " ..., " in text:
@@ -74,15 +70,30 @@ def parse_sequence(text: str, alphabet: str | None = None) -> tuple[str | Array,
         distinct = set(tokens)
 
     if max(map(len, distinct)) > 1 and len(tokens) > 1:
-        numeric = all(map(_NUMBER.fullmatch, distinct))
+        numbers = {token: whole_number(token) for token in distinct}
+        values = {n for n in numbers.values() if n is not None and abs(n) < 2**63}
+        # A leading zero marks a group of digits, such as 0010.
+        numeric = all(n in values and not re.match(r"0\d", token) for token, n in numbers.items())
         listed = bool(re.search(r"[,;][ \t]*\S", text))
         # Wrapped lines and groups of characters are seldom alike; symbols recur, or count up.
         recurring = 1 < len(distinct) ** 2 <= len(tokens) + 1
-        if numeric and (listed or recurring or max(map(int, distinct)) <= len(distinct)):
-            return np.array(list(map(int, tokens))), "separate numbers"
+        if numeric and (listed or recurring or max(values) <= len(values)):
+            return np.array([numbers[token] for token in tokens]), "separate numbers"
         if not numeric and (listed or recurring) and not _is_wrapped(tokens):
             return np.array(tokens, object), "separate words"
     return "".join(tokens), "one character each"
+
+
+def _end_of_title(text: str) -> int:
+    """Skip lines of words that stand above nothing but digits: their letters are no symbols."""
+    end = 0
+    for line in text[:2000].split("\n")[:-1]:
+        tokens = re.findall(r"[^\s,;]+", line)
+        words = [token for token in tokens if re.search(r"[^\W\d]{3}", token)]
+        if tokens and 4 * len(words) < len(tokens):
+            break
+        end += len(line) + 1
+    return end if end and re.compile(r"[\s,;]*\d[\d\s,;]*").fullmatch(text, end) else 0
 
 
 def _is_wrapped(tokens: list[str]) -> bool:

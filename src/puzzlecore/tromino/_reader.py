@@ -10,6 +10,7 @@ import numpy as np
 
 from puzzlecore._arguments import Array
 from puzzlecore._limits import require_memory
+from puzzlecore._text import whole_number
 from puzzlecore.errors import InputError
 
 MAX_BYTES = 256 << 20
@@ -17,8 +18,7 @@ ADVICE = "save the board as .npy"
 
 # These mark a cell that no tile covers, so they never join up into one.
 _BLANKS = {"", ".", "·", "_", "-", "None", "null", "nan", "NaN", "NA"}
-_RULE = re.compile(r"(?=.*(?:--|==|[\u2500-\u257f]))[-=+|:\s\u2500-\u257f]*|`{3}\w*")
-_NUMBER = re.compile(r"[-+]?\d{1,25}(?:[.,]\d{0,25})?(?:[eE][-+]?\d{1,2})?", re.ASCII)
+_RULE = re.compile(r"(?=.*(?:--|==|[\u2500-\u257f]))[-=+|:\s\u2500-\u257f]*")
 _WORD = re.compile(r"[^\W\d_]{2}")
 _NUMPY_NOISE = re.compile(
     r"np\.\w+\(([^()\[\]]*)\)|\barray(?=\()|,\s*shape=\([\d, ]*\)|,\s*dtype=[\w'<>|]+"
@@ -252,15 +252,8 @@ def _labels(rows: list[Row]) -> Array:
 
 
 def _canonical(cell: str) -> int | str:
-    """Read ``7``, ``07``, ``7.0``, ``7,0`` and ``7.000e+00`` as the same label."""
-    if not _NUMBER.fullmatch(cell):
-        return cell
-    if cell.isdigit():
-        return int(cell)
-    from decimal import Decimal
-
-    number = Decimal(cell.replace(",", "."))
-    return int(number) if number == int(number) else cell
+    number = whole_number(cell)
+    return cell if number is None else number
 
 
 class _Blank:

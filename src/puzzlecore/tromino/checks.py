@@ -11,6 +11,7 @@ import numpy as np
 from puzzlecore import _progress, _sources, _windows
 from puzzlecore._arguments import Array
 from puzzlecore._limits import require_memory
+from puzzlecore._text import whole_number
 from puzzlecore._threads import map_ordered, thread_count
 from puzzlecore._windows import Ranges, Window
 from puzzlecore.errors import InputError, TooLargeError
@@ -49,8 +50,6 @@ def verify(
     board = _as_board(labels)
     if numbered and window is not None:
         raise InputError("numbered=True is about the whole board: leave out the window")
-    if numbered and board.dtype.kind not in "iuf":
-        return Verdict(False, "the labels are not numbers")
     return _verify(board, partial(_label_piece, numbered), hole, numbered, window, threads)
 
 
@@ -143,7 +142,7 @@ def _why_not_the_hole(
     alone = f"the cell labelled {label} at {_place(cell)} stands alone"
     if hole and cell != hole:
         return f"{alone}, but the hole is at {_place(hole)}"
-    if numbered and float(label) != 0:
+    if numbered and whole_number(label) != 0:
         return f"{alone}, which only the hole, labelled 0, may"
     if found:
         return f"{alone}, as does the one at {_place(found)}: a board has one hole at most"
@@ -179,12 +178,7 @@ def _label_piece(numbered: bool, piece: _Piece) -> list[Cell]:
     marks = _inspect.mark_labels(block)
     lone_cells = _survey(piece, marks, _describe_group)
     if numbered and piece.fault is None:
-        if piece.values.dtype.kind == "f":
-            whole = (piece.values >= 0) & (piece.values < 2**63)
-            whole &= piece.values == np.floor(piece.values)
-            block = np.where(whole, piece.values, 0).astype(np.uint64, order="C")
-        elif piece.values.dtype.kind == "i" and piece.values.min() < 0:
-            block = _as_unsigned(np.maximum(piece.values, 0))
+        block = _as_ids(piece.values)
         rows, cols = piece.inner
         piece.ids = _inspect.elbow_labels(
             block, marks, rows.start, rows.stop, cols.start, cols.stop
@@ -274,6 +268,20 @@ def _as_unsigned(values: Array) -> Array:
         values = np.unique(values, return_inverse=True)[1].reshape(values.shape)
     wide = values.dtype.itemsize > 4
     return values.astype(np.uint64 if wide else np.uint32, order="C", copy=False)
+
+
+def _as_ids(values: Array) -> Array:
+    """Return the labels that are positive whole numbers as they are, and all others as 0."""
+    if values.dtype.kind == "O":
+        ids = [v if isinstance(v, int | np.integer) and 0 < v < 2**63 else 0 for v in values.flat]
+        return np.array(ids, np.uint64).reshape(values.shape)
+    if values.dtype.kind == "f":
+        exact = values.astype(np.float64)
+        usable = (exact > 0) & (exact < 2**63) & (exact == np.floor(exact))
+        return np.where(usable, exact, 0).astype(np.uint64, order="C")
+    if values.dtype.kind not in "iub":
+        return np.zeros(values.shape, np.uint32)
+    return _as_unsigned(np.maximum(values, 0) if values.dtype.kind == "i" else values)
 
 
 def _parts(board: Any, ranges: Ranges) -> Iterator[Ranges]:
