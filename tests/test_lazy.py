@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import basic_indices
 from numpy.testing import assert_array_equal
@@ -27,6 +27,7 @@ def test_indexing_is_numpys(monkeypatch, dense_ratio, pair, data):
 
 @pytest.mark.parametrize("name", ["a.npy", "a.zarr"])
 @given(key=basic_indices(IDS.shape))
+@example(key=np.s_[-100::-1])
 def test_stored_arrays_index_alike(tmp_path, name, key):
     if not (tmp_path / name).exists():
         storage.save(IDS, tmp_path / name)

@@ -22,6 +22,14 @@ def suffix_among(path: PathLike, known: Collection[str]) -> str:
     return suffix
 
 
+def real_path(path: PathLike) -> Path:
+    """Follow links, so that replacing a file keeps the links to it."""
+    real = Path(os.path.realpath(path))
+    if real.is_symlink():
+        raise InputError(f"cannot write {path}: it is a link that leads back to itself")
+    return real
+
+
 def check_output(path: PathLike, overwrite: bool) -> None:
     """Refuse a path where a file cannot or may not be put."""
     if os.path.exists(path) and not os.path.isfile(path):
@@ -37,9 +45,9 @@ def check_folder(path: PathLike) -> None:
         raise InputError(f"cannot write {path}: there is no folder {folder}")
 
 
-def require_disk(path: PathLike, needed: int, advice: str = "save a window") -> None:
+def require_disk(path: PathLike, needed: int, advice: str = "save a part of it") -> None:
     """Raise `TooLargeError` unless the disk that will hold `path` has `needed` bytes free."""
-    free = shutil.disk_usage(Path(path).resolve().parent).free
+    free = shutil.disk_usage(real_path(path).parent).free
     if needed > free:
         raise TooLargeError(
             f"{path} needs at least {format_bytes(needed)} and the disk has "
@@ -63,7 +71,7 @@ def whole_file(path: PathLike, overwrite: bool) -> Iterator[BinaryIO]:
     """Give a file to write, and put it at `path` only once the block has succeeded."""
     with write_errors(path):
         check_output(path, overwrite)
-        final = Path(path).resolve()
+        final = real_path(path)
         draft = final.with_name(f".puzzlecore-{os.urandom(6).hex()}.partial")
         try:
             nameless = _open_nameless(final.parent)

@@ -3,7 +3,13 @@
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-import numba
+from puzzlecore._limits import require_memory
+
+try:
+    import numba
+except OSError:  # which blames a missing library when `ulimit -v` is what stopped it
+    require_memory(512 << 20, "loading Numba to verify", "raise the limit")
+    raise
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -49,6 +49,8 @@ def decode(data: bytes | bytearray, name: str) -> str:
             text = text.replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n")
             text = text.replace("\r", "\n").removesuffix("\x1a")  # DOS's end-of-file mark
             return _unfenced(text)
+    if data.startswith(b"\x93NUMPY"):
+        raise InputError(f"{name} is a .npy file, which cannot be read as a stream: give its name")
     raise InputError(f"{name} is not text: save it as UTF-8")
 
 

@@ -78,7 +78,9 @@ def size_of(ranges: Ranges) -> int:
 def as_slices(ranges: Ranges) -> tuple[slice, ...]:
     """Return the window that `resolve` turns into `ranges`."""
     # A descending range that includes 0 stops below it, where a slice would wrap round.
-    return tuple(slice(a.start, a.stop if a.stop >= 0 else None, a.step) for a in ranges)
+    return tuple(
+        slice(a.start, a.stop if a.stop >= 0 else None, a.step) if a else slice(0) for a in ranges
+    )
 
 
 def within(ranges: Ranges, part: tuple[slice, ...]) -> Ranges:

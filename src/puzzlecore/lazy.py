@@ -22,7 +22,7 @@ _PIECE_BYTES = 16 << 20
 # With steps, computing everything and keeping a part wins until the part is this rare.
 _DENSE_RATIO = 256
 # Stepped windows cost up to a seek per cell, so their pieces are counted in cells.
-_STEPPED_PIECE_CELLS = 1 << 13
+_STEPPED_PIECE_CELLS = 1 << 10
 
 
 class LazyArray(ABC):

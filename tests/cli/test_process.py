@@ -63,8 +63,22 @@ def test_a_closed_pipe_ends_quietly(words):
     assert process.returncode == 0
 
 
-def test_a_full_disk_behind_standard_output_is_an_error():
-    with open("/dev/full", "w") as full, start("tromino tile 8 --hole 0,0", stdout=full) as process:
+@pytest.mark.parametrize(
+    ("words", "code"),
+    [("tile 4 --hole 0,0 >&-", 0), ("verify - <&-", 2), ("tile 2x3 -o loop.npy", 2)],
+)
+def test_closed_streams_and_looping_links(folder, words, code):
+    os.symlink("loop.npy", "loop.npy")
+    done = subprocess.run(
+        ["sh", "-c", f'"$@" tromino {words}', "sh", *COMMAND], capture_output=True
+    )
+    assert done.returncode == code
+    assert b"Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("words", ["tromino tile 8 --hole 0,0", "--version"])
+def test_a_full_disk_behind_standard_output_is_an_error(words):
+    with open("/dev/full", "w") as full, start(words, stdout=full) as process:
         assert process.stderr.read().decode() == "error: [Errno 28] No space left on device\n"
     assert process.returncode == 2
 

@@ -105,6 +105,7 @@ def test_verify_names_the_first_fault():
         ("tile 8 --hole 0,0 -o a.doc", 2, ".npy"),
         ("tile 8 --hole 0,0 --numbers", 2, "pictures"),
         ("tile 8 --hole 0,0 --scheduler x", 2, ".zarr"),
+        ("tile 8 --hole 0,0 -o a.zarr --scheduler foo://127.0.0.1:1", 2, "no Dask scheduler"),
         ("at 8 8,8 --hole 0,0", 2, "off the 8x8 board"),
         ("verify missing.txt", 2, "No such file"),
         ("verify missing.zarr", 2, "No such file"),

@@ -17,6 +17,7 @@ from tests.support import vectors
             for space in ["\t", "\r\n", "\xa0", "\u200b", "\u2009", "."]
         ],
         (3, "\ufeffR\u200b' U\u200b2", "R' U2"),
+        (3, "R // note\u2028U \u200b2F", "R U 2F"),
         (3, "RUR'U'", "R U R' U'"),
         (3, "R2U2Rw2F", "R2 U2 Rw2 F"),
         (3, "[R,U][R,U]", "R U R' U' R U R' U'"),
@@ -84,6 +85,7 @@ def test_lowercase_as_slices():
         (3, "R, U", (1, 2), "inside square brackets"),
         (3, "(R)*", (1, 3), "number must follow"),
         (3, "R /* U", (1, 3), "never closed"),
+        (3, "R\u200b2U", (1, 2), "invisible"),
         (3, "R 🙂", (1, 3), "not part of move notation"),
         (3, "R \0 U", (1, 3), "not part of move notation"),
         pytest.param(3, "(" * 100_000, (1, 101), "100 deep", id="open brackets"),

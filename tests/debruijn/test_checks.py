@@ -36,6 +36,7 @@ def test_any_container_in_either_form(pieces, k, n):
 
 def test_bytes_and_lazy_arrays():
     assert verify(b"aabb")
+    assert verify(np.arange(-128, 128, dtype=np.int8))
     assert verify(DeBruijnSequence(4, 12).symbols)
     assert verify(np.array([-128, -128, 127, 127], np.int8))
     assert verify(np.array([2**64 - 1, 2**64 - 1, 2**64 - 2, 2**64 - 2], np.uint64))
@@ -64,6 +65,8 @@ def test_the_fault_is_named(pieces, sequence, options, words):
 def test_what_cannot_be_checked_is_refused():
     with pytest.raises(InputError, match="one row"):
         verify([[0, 1], [1, 0]])
+    with pytest.raises(InputError, match="records"):
+        verify(np.zeros(4, [("a", "i4", 2)]))
     with pytest.raises(TypeError):
         verify(8)
     with pytest.raises(TooLargeError):
@@ -110,6 +113,18 @@ def test_files_as_people_save_them(encoding, k, n, separator, wrap):
 )
 def test_print_outs_groups_and_words(text, symbols):
     assert list(parse_sequence(decode(text.encode(), "it"))[0]) == list(symbols)
+
+
+@pytest.mark.parametrize(
+    "text", ["B(2,3)\n00000000\n", "k=2, n=3\n00000000\n", "Mine, order 2\naaaa\n", "1011,1001"]
+)
+def test_pieces_that_all_differ_do_not_pass_for_order_one(text):
+    assert not verify(parse_sequence(text)[0])
+
+
+@pytest.mark.parametrize("text", ["[0, 0, 1, 1]", "['0', '0', '1', '1']", "B(2,2)\n0011\n"])
+def test_layout_is_layout_with_a_given_alphabet_too(text):
+    assert parse_sequence(text, "01")[0] == "0011"
 
 
 def test_a_given_alphabet_may_hold_separators():

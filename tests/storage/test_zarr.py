@@ -120,6 +120,25 @@ def test_a_damaged_chunk_is_reported_and_redone(chunk, damage):
     assert os.stat("a.zarr/c/0/0").st_ino == untouched
 
 
+@pytest.mark.parametrize("change", [{"shape": [64, 64]}, {"data_type": "uint8"}, {"codecs": None}])
+def test_damaged_metadata_is_reported_and_redone(change):
+    storage.save(IDS, "a.zarr")
+    whole, file = contents("a.zarr"), Path("a.zarr/zarr.json")
+    file.write_text(json.dumps(json.loads(file.read_text()) | change))
+    cli("tromino verify a.zarr", code=2)
+    storage.save(IDS, "a.zarr")
+    assert contents("a.zarr") == whole
+
+
+def test_resuming_clears_zarrs_drafts_and_nothing_else():
+    storage.save(IDS, "a.zarr")
+    draft, notes = Path("a.zarr/c/0", f"1.{'a' * 32}.partial"), Path("a.zarr/notes.partial")
+    draft.touch()
+    notes.touch()
+    storage.save(IDS, "a.zarr")
+    assert (draft.exists(), notes.exists()) == (False, True)
+
+
 def test_the_same_command_resumes_after_kill_9():
     arguments = ["tromino", "tile", "32768", "--hole", "3,5", "--codes", "--threads", "1", "-o"]
     with subprocess.Popen([*COMMAND, *arguments, "a.zarr"]) as process:
@@ -169,7 +188,7 @@ def test_force_never_deletes_what_is_not_ours():
     Path("file.zarr").write_text("mine")
     zarr.create_array("foreign.zarr", shape=(3,), dtype="u1")[:] = 1
     storage.save(OTHER, "shared.zarr")
-    Path("shared.zarr/notes.txt").write_text("mine")
+    Path("shared.zarr/c/notes.txt").write_text("mine")
     before = contents(".")
     for name in "folder", "file", "foreign", "shared":
         with pytest.raises(OutputExistsError):
@@ -179,7 +198,7 @@ def test_force_never_deletes_what_is_not_ours():
 
 def test_a_store_that_cannot_fit_is_refused_at_once():
     for lazy in Tiling(2**32, (0, 0)).codes, DeBruijnSequence(2, 200).symbols:
-        with pytest.raises(TooLargeError, match="window"):
+        with pytest.raises(TooLargeError, match="save a part"):
             storage.save(lazy, "a.zarr")
     assert os.listdir() == []
 

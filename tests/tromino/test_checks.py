@@ -95,6 +95,11 @@ def test_labels_need_not_be_numbers():
     assert verify(board_of_four().astype(object), numbered=True)
 
 
+def test_nans_are_uncovered_cells():
+    assert verify([[np.nan, 1], [1, 1]])
+    assert not verify([[np.nan, np.nan], [np.nan, 1]])
+
+
 def test_memory_maps_and_lazy_arrays(tmp_path):
     tiling = Tiling(1024, (700, 3))
     np.save(tmp_path / "board.npy", tiling.ids)

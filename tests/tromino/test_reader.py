@@ -49,6 +49,7 @@ FORMS = {
     "a title with commas": "Tiling 4x4, hole at (0, 1):\n\n" + text_of(),
     "a title in a sheet": "Tiling;;;\n;;;\n" + text_of(";"),
     "a title in Windows-1252": ("Lösung\n" + text_of(",")).encode("cp1252"),
+    **{f"the caption {c}": f"{c}\n{text_of()}" for c in ["4x4", "N = 4", "k=2", "# n: 4"]},
     "a remark below": text_of() + "5 tiles used\n",
     "the size first": "4\n" + text_of(),
     "both sizes first": "4 4\n" + text_of(),
@@ -108,6 +109,14 @@ def test_a_row_of_dots_is_a_row():
     assert read("1 1 2\n1 2 2\n- - -\n").shape == (3, 3)
 
 
+def test_a_straight_tile_of_words_is_no_remark():
+    assert not verify(read("red red sky\nred sky sky\ntan tan tan\n"))
+
+
+def test_a_skipped_row_of_empty_cells_is_reported():
+    assert "line 3" in parse_board("1,1,2\n1,2,2\n,,\n3,3,4\n3,4,4\n").notes[-1]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -121,6 +130,9 @@ def test_a_row_of_dots_is_a_row():
         ("[[1 1]\n ...\n [1 1]]", r"line 2 has '\.\.\.'"),
         ("[[0, 1], [1, 1]]\n[[1, 1], [1, 1]]\n", "line 2 starts a second"),
         ("[[1, 1, 2],\n [1, 2, 2],\n [3, 3", "line 3 .* never closed"),
+        ("[1, 1, 2]\n[1, 2, 2]\n[3, 3, 3\n", "line 3 .* cut short"),
+        ("[[0 1]\n [1 1]]\n[5 5]\n", "line 3 .* astray"),
+        ("AAB\nABB\nCC\n", "line 3 has 2 cells"),
         ("", "no board"),
         (" \n,,\n", "no board"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not text"),

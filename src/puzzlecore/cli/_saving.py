@@ -29,6 +29,7 @@ def _client(address: str | None) -> Iterator[Any]:
         yield None
         return
     try:
+        require("distributed.comm").get_address_host_port(address, strict=True)  # fails at once
         client = require("distributed").Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"no Dask scheduler answers at {address}: {error}") from None

@@ -48,7 +48,7 @@ def _discard_output() -> None:
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        print(f"puzzlecore {puzzlecore.__version__}")
+        print(f"puzzlecore {puzzlecore.__version__}", flush=True)
         raise typer.Exit
 
 

@@ -130,7 +130,11 @@ def _text_or_file(argument: str, limit: int, advice: str) -> str:
     from puzzlecore._text import read_text
 
     names_a_file = re.fullmatch(r"[^\s'()\[\]]+\.[a-z]{3,4}|[.~]*/[\w.-][\w./-]*", argument)
-    if argument == "-" or names_a_file or os.path.exists(argument):
+    if (
+        argument == "-"
+        or names_a_file
+        or (os.path.exists(argument) and not os.path.isdir(argument))
+    ):
         text = read_text(argument, limit, advice)
         if not text.strip():
             note(f"warning: {'standard input' if argument == '-' else argument} is empty")

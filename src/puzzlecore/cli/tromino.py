@@ -182,12 +182,15 @@ def _uncut_part(board: "StoredArray") -> tuple[slice, ...] | None:
         return None
     if any(step != 1 for _, _, step in board.content["window"]):
         raise InputError("this store holds cells that were picked with a step, not a board")
-    return tuple(
+    part = tuple(
         slice(HALO if start else 0, -HALO if stop < size else None)
         for (start, stop, _), size in zip(
             board.content["window"], board.content["shape"], strict=True
         )
     )
+    if not all(range(size)[span] for size, span in zip(board.shape, part, strict=True)):
+        raise InputError("this store holds a window so small that its cuts may cross every tile")
+    return part
 
 
 def _write_text(

@@ -119,4 +119,4 @@ def _why_no_move(word: str) -> str:
         return f"{word} is not a move: a range of layers is written like 2-3Rw"
     if word[0] in "0123456789'":
         return f"{word} belongs to no move: write it directly after its letter or bracket"
-    return "this character is not part of move notation"
+    return "this character, which may be invisible, is not part of move notation"

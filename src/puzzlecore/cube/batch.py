@@ -136,7 +136,10 @@ class MoveTable:
         dtype = np.dtype(np.uint8 if len(self._names) <= 256 else np.uint32)
         size, what = self._tables.shape[1], f"{count} walks of {depth} moves"
         require_memory(count * (size + depth * dtype.itemsize), what, _SMALLER)
-        moves = generator(seed).integers(len(self._names), size=(count, depth), dtype=dtype)
+        random, moves = generator(seed), allocate((count, depth), dtype, what, _SMALLER)
+        for start in range(0, moves.size, _PIECE_BYTES):  # in pieces, for Ctrl-C's sake
+            piece = moves.reshape(-1)[start : start + _PIECE_BYTES]
+            piece[:] = random.integers(len(self._names), size=len(piece), dtype=dtype)
         states = allocate((count, size), _UINT8, what, _SMALLER)
         states[:] = np.arange(6, dtype=np.uint8).repeat(size // 6)
         return self.apply(states, moves, out=states, threads=threads), moves

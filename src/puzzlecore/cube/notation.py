@@ -28,7 +28,8 @@ MAX_NESTING = 100
 _ZERO_WIDTH = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u00ad"
 _PLAIN = {
     "'": "’‘′´ʼʹ＇",
-    " ": "\u0085\u00a0\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B))),
+    "\n": "\u0085\u2028\u2029",
+    " ": "\u00a0\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B))),
     "-": "–‑−",
     "*": "×",
 }
@@ -188,7 +189,8 @@ def _plain(text: str) -> bytes:
             text = re.sub(f"[{_ZERO_WIDTH}]", "\u200b", text)
             # One that is hidden inside a move must not cut off its amount.
             text = re.sub(r"(?<!\u200b)(\u200b+)([\d'’′]+)(?![\w-])", r"\2\1", text)
-            text = text.replace("\u200b", " ")
+            # Between a move and digits with a letter, it could be a space or nothing: refuse.
+            text = re.sub(r"(?<=[\w)\]])\u200b(?=\d+[A-Za-z-])", "?", text).replace("\u200b", " ")
         for plain, lookalikes in _PLAIN.items():
             for lookalike in lookalikes:
                 text = text.replace(lookalike, plain)

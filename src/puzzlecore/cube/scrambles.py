@@ -26,7 +26,7 @@ def scramble(
     25
     """
     n = integer(n, "n", 1, MAX_ORDER)
-    default = {1: 3, 2: 11, 3: 25}.get(n, 20 * (n - 2))
+    default = {1: 3, 2: 11, 3: 25}.get(n, min(20 * (n - 2), MAX_LENGTH))
     length = integer(default if length is None else length, "length", 0, MAX_LENGTH)
     random = generator(seed)
 

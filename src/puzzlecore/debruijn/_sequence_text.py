@@ -46,17 +46,18 @@ def text_bands(
 def parse_sequence(text: str, alphabet: str | None = None) -> tuple[str | Array, str]:
     """Return the symbols in `text`, and a note on how they were told apart."""
     require_memory(4 * len(text), "reading this sequence", ADVICE)
+    text = text.replace("\u200b", "") if "\u200b" not in (alphabet or "") else text
+    if (alphabet is None or alphabet.isdigit()) and (start := _end_of_title(text)):
+        symbols, form = parse_sequence(text[start:], alphabet)
+        return symbols, f"{form}; the words above them skipped"
+    printed = None if set("[]()") & set(alphabet or "") else _PRINT_OUT.fullmatch(text.strip())
+    if printed and re.search(r"[\s,]", printed[1]):
+        text = printed[1]
     if alphabet is not None:
-        for separator in set(" \t\n,;\u00a0") - set(alphabet):
-            text = text.replace(separator, "")
+        for layout in set(" \t\n,;\u00a0" + "'\"" * bool(printed)) - set(alphabet):
+            text = text.replace(layout, "")
         return text, "one character each"
 
-    text = text.replace("\u200b", "").strip()
-    if start := _end_of_title(text):
-        symbols, form = parse_sequence(text[start:])
-        return symbols, f"{form}; the words above them skipped"
-    if (printed := _PRINT_OUT.fullmatch(text)) and re.search(r"[\s,]", printed[1]):
-        text = printed[1]
     if " ... " in text or " ..., " in text:
         raise InputError(f"the text has '...' where NumPy left symbols out: {ADVICE}")
     separators = sum(map(text.count, " \t\n,;"))
@@ -74,7 +75,8 @@ def parse_sequence(text: str, alphabet: str | None = None) -> tuple[str | Array,
         values = {n for n in numbers.values() if n is not None and abs(n) < 2**63}
         # A leading zero marks a group of digits, such as 0010.
         numeric = all(n in values and not re.match(r"0\d", token) for token, n in numbers.items())
-        listed = bool(re.search(r"[,;][ \t]*\S", text))
+        # Any pieces that all differ would pass for a sequence with n = 1.
+        listed = len(distinct) < len(tokens) and bool(re.search(r"[,;][ \t]*\S", text))
         # Wrapped lines and groups of characters are seldom alike; symbols recur, or count up.
         recurring = 1 < len(distinct) ** 2 <= len(tokens) + 1
         if numeric and (listed or recurring or max(values) <= len(values)):
@@ -90,7 +92,7 @@ def _end_of_title(text: str) -> int:
     for line in text[:2000].split("\n")[:-1]:
         tokens = re.findall(r"[^\s,;]+", line)
         words = [token for token in tokens if re.search(r"[^\W\d]{3}", token)]
-        if tokens and 4 * len(words) < len(tokens):
+        if tokens and 4 * len(words) < len(tokens) and not re.search(r"[^\W\d] ?[=(:]", line):
             break
         end += len(line) + 1
     return end if end and re.compile(r"[\s,;]*\d[\d\s,;]*").fullmatch(text, end) else 0

@@ -126,7 +126,7 @@ class Candidate:
         """Return each value's index in the alphabet, or else the place of the first foreign one."""
         low, high = int(self._letters[0]), int(self._letters[-1])
         if high - low + 1 == self.k and low <= int(values.min()) and int(values.max()) <= high:
-            return np.asarray(values - values.dtype.type(low), np.uint16)
+            return values.astype(np.uint16) - np.uint16(low % 65536)  # wraps to the true difference
         indices = np.minimum(np.searchsorted(self._letters, values), self.k - 1)
         known = self._letters[indices] == values
         return indices.astype(np.uint16) if known.all() else int(known.argmin())
@@ -148,6 +148,8 @@ class Candidate:
                 raise InputError("a sequence is one row of symbols, not a list of lists") from None
         if len(sequence.shape) != 1:
             raise InputError(f"a sequence is one row of symbols, not of shape {sequence.shape}")
+        if sequence.dtype.kind == "V":
+            raise InputError("a sequence holds one symbol per place, not records")
         if sequence.dtype.kind in "iu":
             return sequence
         numbers: dict[Any, int] = {}

@@ -22,7 +22,7 @@ _BAND_BYTES = 4 << 20
 def save(lazy: LazyArray, path: PathLike, ranges: Ranges, threads: int, overwrite: bool) -> None:
     check_output(path, overwrite)
     size = _windows.size_of(ranges) * lazy.dtype.itemsize
-    require_disk(path, size + 128, "save a window, or to .zarr, which is compressed")
+    require_disk(path, size + 128, "save a part of it; or try .zarr, which is compressed")
     header = {"descr": lazy.dtype.str, "fortran_order": False, "shape": _windows.shape_of(ranges)}
     cells = _BAND_BYTES // lazy.dtype.itemsize
     with whole_file(path, overwrite) as file:

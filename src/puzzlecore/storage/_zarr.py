@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,7 +15,7 @@ import numpy as np
 
 from puzzlecore import _progress, _windows
 from puzzlecore._arguments import Array
-from puzzlecore._files import PathLike, check_folder, require_disk, write_errors
+from puzzlecore._files import PathLike, check_folder, real_path, require_disk, write_errors
 from puzzlecore._threads import run_all
 from puzzlecore._windows import Ranges
 from puzzlecore.errors import InputError, OutputExistsError, TooLargeError, WriteError
@@ -44,7 +45,7 @@ def save(
         "shape": list(lazy.shape),
         "window": [[axis.start, axis.stop, axis.step] for axis in ranges],
     }
-    final = Path(path).resolve()
+    final = real_path(path)
     with write_errors(path):
         # A replacement is built beside the old store, which stays whole until the new one is.
         replacing = _holds_other(final, content, overwrite)
@@ -64,7 +65,7 @@ def save(
                 run_all(write, range(job.grid.count), threads)
             else:
                 cluster.spread(client, job.write_chunks, job.grid.count, advance)
-        for leftover in target.rglob("*.partial"):  # Zarr's drafts, from a run that was killed
+        for leftover in filter(_is_draft, target.rglob("*.partial")):
             leftover.unlink(missing_ok=True)
         array.attrs[_KEY] = _record(content, complete=True)
 
@@ -81,6 +82,8 @@ def load(path: PathLike) -> StoredArray:
     with _decoding(f"{path} is not a Zarr array"):
         array = zarr.open_array(os.path.abspath(path), mode="r")
         chunks = tuple(array.chunks)
+    if record and array.shape != _recorded_shape(record):
+        raise InputError(f"{path} has damaged metadata; saving it again will redo it")
 
     def read(ranges: Ranges) -> Array:
         ascending = tuple(axis if axis.step > 0 else axis[::-1] for axis in ranges)
@@ -167,7 +170,16 @@ def _read_record(store: Path) -> dict[str, Any] | None:
         return None
     if version != FORMAT:
         raise InputError(f"{store} has store format {version}, not {FORMAT}: upgrade puzzlecore")
-    return record if isinstance(record.get("content"), dict) and "complete" in record else None
+    return record if _recorded_shape(record) is not None and "complete" in record else None
+
+
+def _recorded_shape(record: dict[str, Any]) -> tuple[int, ...] | None:
+    try:
+        content = record["content"]
+        axes = zip(content["window"], content["shape"], strict=True)
+        return _windows.shape_of(tuple(range(start, stop, step) for (start, stop, step), _ in axes))
+    except (LookupError, TypeError, ValueError):
+        return None
 
 
 def _holds_other(store: Path, content: dict[str, Any], overwrite: bool) -> bool:
@@ -188,21 +200,24 @@ def _holds_other(store: Path, content: dict[str, Any], overwrite: bool) -> bool:
             f"{store} holds something else ({json.dumps(record['content'])}): "
             "replace it with --force (overwrite=True)"
         )
-    for entry in store.iterdir():
-        if entry.name not in ("zarr.json", "c") and not _is_draft(entry):
-            raise OutputExistsError(f"{store} also holds {entry.name}, which is not ours to delete")
+    _require_only_ours(store)
     return True
 
 
+def _require_only_ours(store: Path) -> None:
+    for entry in store.rglob("*"):
+        name = entry.relative_to(store).as_posix()
+        if not re.fullmatch(r"zarr\.json|c(/\d+)*", name) and not _is_draft(entry):
+            raise OutputExistsError(f"{store} also holds {name}, which is not ours to delete")
+
+
 def _is_draft(entry: Path) -> bool:
-    return entry.match("zarr.*.partial")
+    """Whether this is a file that Zarr was writing when it was killed."""
+    return bool(re.fullmatch(r"(zarr|\d+)\.[0-9a-f]{32}\.partial", entry.name))
 
 
 def _remove(store: Path) -> None:
-    """Delete a store in such an order that what is left after a kill is still known as one."""
-    record = _read_record(store)
-    assert record is not None
-    _open(store).attrs[_KEY] = _record(record["content"], complete=False)
+    """Delete the chunks first, so that what a kill leaves is still known as a store."""
     shutil.rmtree(store / "c", ignore_errors=True)
     shutil.rmtree(store)
 
@@ -221,10 +236,15 @@ def _open_for_writing(
     """Open the store, or create it as an unfinished one."""
     zarr = require("zarr")
     if _read_record(store):
-        return _open(store)
+        with suppress(InputError), _decoding("damaged"):
+            array = _open(store)
+            if (array.shape, array.dtype) == (shape, dtype):
+                return array
+        _require_only_ours(store)  # its metadata is damaged: begin again
+        _remove(store)
 
     if max(shape) >= 2**63:
-        raise TooLargeError("a Zarr array holds fewer than 2^63 cells a side: save a window")
+        raise TooLargeError("a Zarr array holds fewer than 2^63 cells a side: save a part")
     grid = Grid.of(shape, _CHUNK_BYTES // dtype.itemsize)
     require_disk(store, grid.count * _DISK_BLOCK)
     if dtype.itemsize == 1:

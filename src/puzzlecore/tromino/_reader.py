@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ ADVICE = "save the board as .npy"
 # These mark a cell that no tile covers, so they never join up into one.
 _BLANKS = {"", ".", "·", "_", "-", "None", "null", "nan", "NaN", "NA"}
 _RULE = re.compile(r"(?=.*(?:--|==|[\u2500-\u257f]))[-=+|:\s\u2500-\u257f]*")
+_CAPTION = re.compile(r"[^\W\d] ?[=:] ?\(?\d|^\W*\d+[x×]\d+\W*$")  # n = 4, or 4x4
 _WORD = re.compile(r"[^\W\d_]{2}")
 _NUMPY_NOISE = re.compile(
     r"np\.\w+\(([^()\[\]]*)\)|\barray(?=\()|,\s*shape=\([\d, ]*\)|,\s*dtype=[\w'<>|]+"
@@ -55,7 +57,14 @@ def parse_board(text: str) -> TextBoard:
         if line.strip(' \t,;"') and not _RULE.fullmatch(line)
     }
     notes: list[str] = []
-    rows = _bracketed_rows(text, notes) or _delimited_rows(lines, notes)
+    while len(lines) > 1 and _CAPTION.search(lines[first := next(iter(lines))]):
+        notes.append(f"line {first} skipped as text")
+        del lines[first]
+    if bracketed := _bracketed_rows(text):
+        rows, notes = bracketed, ["rows in brackets"]
+    else:
+        rows = _delimited_rows(lines, notes)
+        notes += _empty_rows(text, rows)
     rows = _without_prose(rows, notes)
     rows = _without_empty_edges(rows)
     rows = _with_blank_hole(rows, lines, notes)
@@ -72,7 +81,7 @@ def parse_board(text: str) -> TextBoard:
     return TextBoard(_labels(rows), notes)
 
 
-def _bracketed_rows(text: str, notes: list[str]) -> list[Row]:
+def _bracketed_rows(text: str) -> list[Row]:
     """Read the innermost brackets of a Python or NumPy print-out as rows, however they wrap."""
     text = _NUMPY_NOISE.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
     # A nested list is the board, even if a title above it has brackets of its own.
@@ -99,7 +108,8 @@ def _bracketed_rows(text: str, notes: list[str]) -> list[Row]:
     if not nested and (len(rows) < 2 or _usual_width(rows) < 2):
         return []
     _require_nothing_between(text, position, stop if nested else position)
-    notes.append("rows in brackets")
+    if more := re.compile(r"^[ \t]*[\[({][ \t]*[^\s\])}]", re.MULTILINE).search(text, position):
+        raise InputError(f"line {_line_at(text, more.end())} has a row that is cut short or astray")
     return rows
 
 
@@ -143,6 +153,13 @@ def _delimited_rows(lines: dict[int, str], notes: list[str]) -> list[Row]:
     return [Row(row.line, [cell.strip("'\"") for cell in row.cells]) for row in rows]
 
 
+def _empty_rows(text: str, rows: list[Row]) -> list[str]:
+    """Own up to rows of empty cells inside the board, which were taken for blank lines."""
+    inside = enumerate(text.split("\n")[rows[0].line : rows[-1].line], rows[0].line + 1)
+    empty = [str(number) for number, line in inside if line.strip() and not line.strip(' \t,;"')]
+    return [f"empty cells on line {', '.join(empty[:3])} skipped as a blank line"] if empty else []
+
+
 def _split(line: str, delimiter: str, number: int) -> list[str]:
     try:
         cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
@@ -158,7 +175,7 @@ def _character_rows(lines: dict[int, str], notes: list[str]) -> list[Row]:
     for end, inward in (0, 1), (-1, -1):
         while len(rows) > 2 and len(text := lines[rows[end].line].rstrip()) != width:
             shared = set(text) & set(rows[end + inward].cells)
-            if len(shared) >= len(set(text)) / 2:
+            if len(set(text)) <= max(3, 2 * len(shared), len(text) // 2):
                 break
             notes.append(f"line {rows.pop(end).line} skipped as text")
     return rows
@@ -179,7 +196,12 @@ def _without_prose(rows: list[Row], notes: list[str]) -> list[Row]:
             words = [cell for cell in cells if _WORD.search(cell) and cell not in beside]
             filled = [cell for cell in cells if cell]
             recurring = sum(cell in beside for cell in filled)
-            if not words or (len(words) == 1 and len(filled) == width and recurring >= width / 2):
+            repeating = any(cell == after for cell, after in pairwise(filled))  # as tiles do
+            if (
+                repeating
+                or not words
+                or (len(words) == 1 and len(filled) == width and recurring >= width / 2)
+            ):
                 break
             notes.append(f"line {rows.pop(end).line} skipped as text")
     return rows

@@ -242,6 +242,8 @@ def _as_board(labels: Any) -> Any:
         labels = _from_rows(labels)
     if len(labels.shape) != 2 or 0 in labels.shape:
         raise InputError(f"a board needs rows and columns, but this has shape {labels.shape}")
+    if labels.dtype.kind == "V":
+        raise InputError("a board holds one label per cell, not records")
     return labels
 
 
@@ -265,7 +267,7 @@ def _as_unsigned(values: Array) -> Array:
         flat = [numbers.setdefault(value, len(numbers)) for value in values.flat]
         values = np.reshape(flat, values.shape)
     elif values.dtype.kind not in "iub":
-        values = np.unique(values, return_inverse=True)[1].reshape(values.shape)
+        values = np.unique(values, return_inverse=True, equal_nan=False)[1].reshape(values.shape)
     wide = values.dtype.itemsize > 4
     return values.astype(np.uint64 if wide else np.uint32, order="C", copy=False)
 
