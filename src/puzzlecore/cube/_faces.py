@@ -1,4 +1,4 @@
-"""How the six faces of one cube lie in memory, for the kernels of _turn.pyx."""
+"""How the six faces of one cube lie in memory, for the kernels of _turn.pyx and _orbits.pyx."""
 
 from functools import lru_cache
 from typing import NamedTuple

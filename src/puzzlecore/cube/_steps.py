@@ -13,8 +13,9 @@ from puzzlecore._arguments import Array
 from puzzlecore.cube import _tables, _tree
 from puzzlecore.cube._faces import Faces
 from puzzlecore.cube._gather import chain
+from puzzlecore.cube._orbits import permute_orbits
 from puzzlecore.cube._tree import Group, Node
-from puzzlecore.cube._turn import permute_orbits, run_turns
+from puzzlecore.cube._turn import run_turns
 
 # From this length, a run on a cube that fits one register repays the making of its table.
 _CHAIN_FROM = 8192

@@ -1,13 +1,13 @@
 """Turn a cube of any order in place, moving only the four strips of each layer.
 
-A face is a view of a square of memory, with a count of the quarter turns that it has been spun.
-Turning the face itself, or the whole cube, only changes views. _faces.py lays the memory out.
+Turning a face itself, or the whole cube, only changes the views of _frames.pxd.
 """
 
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from puzzlecore._simd cimport prefetch
+from puzzlecore.cube._frames cimport Cube, Frame, View, cube_of, frame_of
 
 
 cdef extern from "Python.h":
@@ -29,29 +29,11 @@ cdef enum:
     PREFETCH_TILES = 12  # about as long as memory takes to answer
 
 
-cdef struct View:
-    Py_ssize_t origin, spin
-
-
-# A view made ready for use: cell (row, col) is at ``origin + rows[row] + cols[col]``.
-cdef struct Frame:
-    Py_ssize_t origin
-    const Py_ssize_t* rows
-    const Py_ssize_t* cols
-
-
 # One row of a frame.
 cdef struct Strip:
     Py_ssize_t start
     Py_ssize_t step, jump  # to the next cell, and to the next tile
     Py_ssize_t middle
-
-
-cdef struct Cube:
-    View* views
-    const Py_ssize_t* offsets  # four rows of n: rows, columns, rows reversed, columns reversed
-    Py_ssize_t n
-    bint tiled  # if not, the offsets are evenly spaced
 
 
 # The four faces round each axis, in the order in which a clockwise turn of U, R or F carries
@@ -60,21 +42,6 @@ cdef int RING[3][4]
 cdef int SPIN[3][4]
 RING[:] = [[F, L, B, R], [F, U, B, D], [U, R, D, L]]
 SPIN[:] = [[0, 0, 0, 0], [3, 3, 1, 3], [2, 1, 0, 3]]
-
-
-cdef inline Cube cube_of(const Py_ssize_t[:, ::1] offsets, Py_ssize_t[:, ::1] views) noexcept:
-    cdef Py_ssize_t n = offsets.shape[1]
-    return Cube(<View*>&views[0, 0], &offsets[0, 0], n, offsets[1, n - 1] != n - 1)
-
-
-cdef inline Frame frame_of(Cube cube, int face, int quarters) noexcept nogil:
-    """A face as it would look if it were spun clockwise."""
-    cdef Py_ssize_t spin = cube.views[face].spin + quarters
-    return Frame(
-        cube.views[face].origin,
-        cube.offsets + cube.n * (spin & 3),
-        cube.offsets + cube.n * ((spin + 1) & 3),
-    )
 
 
 cdef inline Strip strip_of(Cube cube, int axis, int place, Py_ssize_t layer) noexcept nogil:
@@ -275,80 +242,3 @@ def write_face(
         for row in range(stickers.shape[0]):
             for col in range(stickers.shape[1]):
                 memory[frame.origin + frame.rows[row] + frame.cols[col]] = stickers[row, col]
-
-
-def permute_orbits(
-    uint8_t[::1] memory,
-    const Py_ssize_t[:, ::1] offsets,
-    Py_ssize_t[:, ::1] views,
-    const Py_ssize_t[::1] edges,
-    const uint8_t[:, :, ::1] sources,
-    const uint32_t[::1] centres,
-    Py_ssize_t[::1] done,
-):
-    """Rearrange every orbit as the orbit of its block says, and set ``done[0]``.
-
-    Sticker (row, col) of the top left quarter of a face has an orbit of 24 places: place
-    ``4 * face + q`` is that cell of the face spun q times. `edges` cut the quarter into blocks,
-    and in block (i, j) each place takes the sticker from place ``sources[i, j, place]``. On an
-    odd cube, the middle of each face comes from face ``centres[face]``.
-    """
-    cdef Cube cube = cube_of(offsets, views)
-    cdef Frame places[24]
-    cdef Frame to[24]
-    cdef Frame source[24]
-    cdef Py_ssize_t i, j
-    cdef Py_ssize_t middle[2]
-    cdef int place, moved
-    middle[:] = [cube.n // 2, cube.n // 2 + 1]
-    with nogil:
-        for place in range(24):
-            places[place] = frame_of(cube, place // 4, place)
-        for i in range(sources.shape[0]):
-            for j in range(sources.shape[1]):
-                moved = 0
-                for place in range(24):
-                    if sources[i, j, place] != place:
-                        to[moved], source[moved] = places[place], places[sources[i, j, place]]
-                        moved += 1
-                if moved:
-                    move_block(&memory[0], to, source, moved, &edges[i], &edges[j])
-        if cube.n % 2:
-            for i in range(6):
-                to[i], source[i] = places[4 * i], places[4 * centres[i]]
-            move_block(&memory[0], to, source, 6, middle, middle)
-        done[0] = 1
-
-
-cdef enum:
-    RUN = 128  # cells of a row that are held at once
-
-
-cdef void move_block(
-    uint8_t* memory,
-    const Frame* to,
-    const Frame* source,
-    int count,
-    const Py_ssize_t* rows,
-    const Py_ssize_t* cols,
-) noexcept nogil:
-    """Copy a block between pairs of frames, all at once. `rows` and `cols` are start and stop."""
-    cdef uint8_t held[24][RUN]
-    cdef Frame frame
-    cdef uint8_t* line
-    cdef Py_ssize_t row, col, width, left = cols[0]
-    cdef int i
-    while left < cols[1]:
-        width = min(RUN, cols[1] - left)
-        for row in range(rows[0], rows[1]):
-            for i in range(count):
-                frame = source[i]
-                line = memory + frame.origin + frame.rows[row]
-                for col in range(width):
-                    held[i][col] = line[frame.cols[left + col]]
-            for i in range(count):
-                frame = to[i]
-                line = memory + frame.origin + frame.rows[row]
-                for col in range(width):
-                    line[frame.cols[left + col]] = held[i][col]
-        left += width
