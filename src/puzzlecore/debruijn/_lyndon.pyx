@@ -7,6 +7,7 @@ and so changes rarely. That list is kept as whole words with blank stems, and wr
 a copy with the stem ORed in.
 """
 
+from libc.math cimport pow
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
@@ -33,6 +34,9 @@ cdef enum:
     BURST = 1024  # bytes between two visits to the sink; the longest word just fits
     MAX_ENDING = 16
     LIST_BYTES = 32768  # the list of endings stays in L1 or close to it
+    # Building a list costs about as much as writing it this often. There are k^(n - 2 * length)
+    # stems, at most, for each.
+    MIN_REUSE = 100
     LAST_RESORT_BYTES = 1048576  # for endings of one symbol, without which there is no list
 
 
@@ -51,9 +55,9 @@ cdef int ending_length(size_t k, int n, size_t word_bytes, size_t wanted) noexce
     if n < 2 or k < 2 or 4 * k > wanted or k * word_bytes > LAST_RESORT_BYTES:
         return 0
     while (
-        2 * (length + 1) + (4 if k < 4 else 1) <= n
-        and possible * k * word_bytes <= LIST_BYTES
+        possible * k * word_bytes <= LIST_BYTES
         and possible * k * 64 <= wanted
+        and pow(k, n - 2 * (length + 1)) >= MIN_REUSE
     ):
         length += 1
         possible *= k
