@@ -161,10 +161,10 @@ class Candidate:
         found = np.empty(0, self._values.dtype)
         with _progress.task("reading", self.length) as advance:
             for values in self._pieces():
-                span = int(values.max()) - int(values.min()) + 1
-                covered = len(found) and found[0] <= values.min() and values.max() <= found[-1]
+                low, high = int(values.min()), int(values.max())
+                covered = len(found) and found[0] <= low and high <= found[-1]
                 if not (covered and int(found[-1]) - int(found[0]) + 1 == len(found)):
-                    small = span <= 1 << 21 and 0 <= values.min() < 1 << 21
+                    small = high - low < 1 << 21 and 0 <= low < 1 << 21
                     new = np.flatnonzero(np.bincount(values.astype(np.intp))) if small else values
                     found = np.union1d(found, new.astype(found.dtype))
                 if len(found) > MAX_SIZE:

@@ -17,7 +17,7 @@ __all__ = ["to_dask"]
 MAX_CHUNKS = 2**16  # Dask's graphs get slow beyond this
 _CHUNK_BYTES = 64 << 20
 _MAX_TASKS = 4096
-_CHUNKS_PER_TASK = 8  # pays for opening the store; less is lost with a worker than a second
+_CHUNKS_PER_TASK = 8  # enough to pay for opening the store, and little to lose with a worker
 _WORKER_WAIT_SECONDS = 30
 
 
@@ -40,13 +40,9 @@ def to_dask(lazy: LazyArray, chunks: Any = "auto", *, window: Window | None = No
             f"chunks={chunks} makes {count} chunks, more than {MAX_CHUNKS}: "
             "use larger ones, or a window"
         )
-    name = "puzzlecore-" + require("dask.base").tokenize(lazy._recipe(), lazy.shape, source.ranges)
-    return dask_array.from_array(
-        source,
-        chunks,
-        name=f"{name}-{require('dask.base').tokenize(chunks)}",
-        meta=lazy.read((slice(0),) * lazy.ndim),
-    )
+    token = require("dask.base").tokenize(lazy._recipe(), lazy.shape, source.ranges, chunks)
+    meta = lazy.read((slice(0),) * lazy.ndim)
+    return dask_array.from_array(source, chunks, name=f"puzzlecore-{token}", meta=meta)
 
 
 def _chunk_count(chunks: Any, source: "_Window") -> int:
