@@ -1,0 +1,126 @@
+"""Whatever a release had, this version has: see record.py."""
+
+import base64
+import inspect
+import json
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from puzzlecore import LazyArray, PuzzleError, cube, debruijn, tromino
+from tests.released import record
+
+
+def released(part):
+    entries = [
+        (path.parent.name, json.loads(line))
+        for path in sorted(record.RELEASES.glob(f"*/{part}.jsonl"))
+        for line in path.read_text("utf-8").splitlines()
+    ]
+    assert entries
+    cases = [pytest.param(e["key"], e["value"], id=f"{commit} {e['key']}") for commit, e in entries]
+    return pytest.mark.parametrize(("key", "old"), cases)
+
+
+def assert_takes_the_same_calls(old, new, name):
+    """Parameters keep their place, name and default. New ones are optional."""
+    positional = [parameter for parameter in old if parameter[1] != "KEYWORD_ONLY"]
+    assert [p[:2] for p in new[: len(positional)]] == [p[:2] for p in positional], name
+    defaults = {parameter[0]: parameter[2:] for parameter in new}
+    for parameter, _, *default in old:
+        now = defaults.pop(parameter)
+        assert now == default or not default, (name, parameter)
+    assert all(defaults.values()), name
+
+
+def assert_still_offers(old, new, name):
+    if "parameters" in old:
+        assert_takes_the_same_calls(old["parameters"], new["parameters"], name)
+    assert set(old.get("bases", ())) <= set(new.get("bases", ())), name
+    for member, description in old.get("members", {}).items():
+        assert_still_offers(description, new["members"][member], f"{name}.{member}")
+
+
+@released("names")
+def test_names_and_signatures(key, old):
+    module = record.public_modules()[key]
+    assert set(old) <= set(module.__all__)
+    for name, description in old.items():
+        assert_still_offers(description, record.describe(getattr(module, name)), name)
+
+
+@released("commands")
+def test_commands_and_flags(key, old):
+    new = record.commands()[key]
+    assert len(new["arguments"]) >= len(old["arguments"])
+    for place, argument in enumerate(new["arguments"]):
+        assert not argument["required"] or old["arguments"][place]["required"]
+    for flag, was in old["flags"].items():
+        now = new["flags"].pop(flag)
+        assert now["takes_a_value"] == was["takes_a_value"], flag
+        assert was["required"] or (now["default"], now["required"]) == (was["default"], False), flag
+        assert set(was["choices"]) <= set(now["choices"]), flag
+    assert not any(flag["required"] for flag in new["flags"].values())
+
+
+@released("seeded")
+def test_seeded_outputs(key, old):
+    assert record.seeded_output(key) == old
+
+
+def outcome(call):
+    try:
+        return call()
+    except PuzzleError as error:
+        return repr(error)
+
+
+def behaviour(thing):
+    """Return what a user can see of an object, in a form that compares by value."""
+    match thing:
+        case BaseException():
+            return type(thing), thing.args, vars(thing)
+        case LazyArray():
+            corner = (slice(-50, None),) * thing.ndim
+            return repr(thing), thing[corner].tolist(), thing.dtype
+        case tromino.Picture() | cube.Picture():
+            return thing.size, thing.svg(), thing.png()
+        case cube.Algorithm():  # which may not suit a cube of some orders
+            turned = [outcome(lambda n=n: cube.Cube(n).apply(thing)) for n in (3, 4, 5)]
+            return thing, thing.inverse(), turned
+        case cube.MoveTable():
+            return thing.names, thing.expand(cube.Cube(thing.n).stickers[None]).tolist()
+        case cube.reference.Cube():
+            return thing.apply("U").facelets()
+        case cube.reference.Surface():
+            return vars(thing)
+        case debruijn.SpriteStrip():
+            symbols = thing.sequence
+            offsets = [outcome(lambda n=n: thing.offset(symbols[1 : n + 1])) for n in (2, 3)]
+            return type(symbols), np.array(symbols).tolist(), offsets, thing.image(8).tobytes()
+    return thing if inspect.isfunction(thing) else (type(thing), thing)
+
+
+@released("pickles")
+def test_pickles_load_and_behave(key, old):
+    loaded = pickle.loads(base64.b64decode(old))
+    again = pickle.loads(pickle.dumps(loaded))
+    assert behaviour(loaded) == behaviour(again) == behaviour(record.evaluate(key))
+
+
+def test_pickles_load_where_nothing_has_been_imported():
+    for path in record.RELEASES.glob("*/pickles.jsonl"):
+        program = """
+import base64, json, os, pickle, sys, numpy
+for line in open(sys.argv[1]):
+    if hasattr(os, "fork") and os.fork():
+        assert os.wait()[1] == 0, line
+        continue
+    pickle.loads(base64.b64decode(json.loads(line)["value"]))
+    if hasattr(os, "fork"):
+        os._exit(0)
+"""
+        subprocess.run([sys.executable, "-c", program, path], check=True, timeout=300)
