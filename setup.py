@@ -9,24 +9,30 @@ from setuptools import Extension, setup
 
 SOURCE = Path("src")
 PACKAGE = SOURCE / "puzzlecore"
+# Cython's code for memory views is most of a small kernel. Here it is compiled once for them all.
+SHARED_MODULE = "puzzlecore._native.cython_runtime"
 
-extensions = [
+# No -march: wider instruction sets are chosen at run time (see _native/simd.h).
+FOR_KERNELS = ["/O2"] if sys.platform == "win32" else ["-O3", "-g0"]
+FOR_GLUE = ["/O1"] if sys.platform == "win32" else ["-O1", "-g0"]
+
+kernels = [
     Extension(
         ".".join(path.relative_to(SOURCE).with_suffix("").parts),
         [path.as_posix()],
         include_dirs=[PACKAGE.as_posix()],
         depends=[header.as_posix() for header in sorted(PACKAGE.rglob("*.h"))],
-        # No -march: wider instruction sets are chosen at run time (see _simd.h).
-        extra_compile_args=["/O2"] if sys.platform == "win32" else ["-O3", "-g0"],
+        extra_compile_args=FOR_KERNELS,
     )
     for path in sorted(PACKAGE.rglob("*.pyx"))
 ]
 
 setup(
     ext_modules=cythonize(
-        extensions,
+        [Extension(SHARED_MODULE, ["cython_runtime.c"], extra_compile_args=FOR_GLUE), *kernels],
         build_dir="build/cython",
         include_path=[SOURCE.as_posix()],
+        shared_utility_qualified_name=SHARED_MODULE,
         # Python validates every size and index before a kernel sees it.
         compiler_directives={
             "language_level": 3,

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from benchmarks import harness
-from puzzlecore import _simd
+from puzzlecore._native import simd
 
 os.environ["PWNLIB_NOTERM"] = "1"
 PACKAGES = "puzzlecore numpy numba zarr dask cubing-algs magiccube pwntools lyndon-words xcover"
@@ -29,7 +29,7 @@ def pytest_benchmark_update_machine_info(config, machine_info):
     machine_info.update(
         threads=harness.THREADS,
         memory=psutil.virtual_memory().total,
-        simd=_simd.NAMES[_simd.level()],
+        simd=simd.NAMES[simd.level()],
         compiler=subprocess.check_output([_compiler(), "--version"], text=True).split("\n")[0],
         packages={name: installed.get(name) for name in PACKAGES.split()},
     )

@@ -13,7 +13,7 @@ from importlib.util import find_spec
 import numpy as np
 import pytest
 
-from puzzlecore._threads import run_all, thread_count
+from puzzlecore._core.threads import run_all, thread_count
 
 REFERENCE, PEER, COMPILED, LIMIT, OTHER = "reference", "peer", "compiled", "limit", "other"
 THREADS = thread_count(None)

@@ -5,11 +5,12 @@ import numpy as np
 import pytest
 
 from benchmarks.harness import COMPILED, LIMIT, OTHER, PEER, REFERENCE, THREADS, Rival, peer
-from puzzlecore import _simd, cube
-from puzzlecore._threads import run_all
+from puzzlecore import cube
+from puzzlecore._core.threads import run_all
+from puzzlecore._native import simd
 from puzzlecore.cube import Algorithm, Cube, MoveTable
 
-BEST = _simd.NAMES[_simd.level()]
+BEST = simd.NAMES[simd.level()]
 
 
 class Batch:
@@ -83,7 +84,7 @@ class Batch:
 @pytest.mark.parametrize(
     ("n", "level", "threads"),
     [
-        *[(3, level, 1) for level in reversed(_simd.supported())],
+        *[(3, level, 1) for level in reversed(simd.supported())],
         *[(3, BEST, THREADS)] * (THREADS > 1),
         *[(n, BEST, 1) for n in (2, 4, 5, 7)],
     ],

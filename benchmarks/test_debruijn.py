@@ -7,7 +7,8 @@ import pytest
 
 from benchmarks.harness import COMPILED, REFERENCE, THREADS, Rival, command, memset, peer
 from puzzlecore import debruijn
-from puzzlecore.debruijn import DeBruijnSequence, _bigrank
+from puzzlecore.debruijn import DeBruijnSequence
+from puzzlecore.debruijn._least import big_ranking
 
 
 def pwntools(function, *arguments, **options):
@@ -91,7 +92,7 @@ def test_find_many(race, scaled):
     rival = Rival(
         "the same ranking in Python",
         REFERENCE,
-        lambda: [_bigrank.find(26, window) for window in some],
+        lambda: [big_ranking.find(26, window) for window in some],
         sequence.find_many(some).tolist().__eq__,
         len(some) / len(windows),
         faster=100,

@@ -21,7 +21,8 @@ from benchmarks.harness import (
     peer,
 )
 from puzzlecore import tromino
-from puzzlecore.tromino import Tiling, _plan
+from puzzlecore.tromino import Tiling
+from puzzlecore.tromino._layouts import bricks
 
 HOLE = (3, 5)
 
@@ -142,7 +143,7 @@ def test_general_solver(race, scaled, shape):
 
 def test_slowest_tiling_to_build(race, scaled):
     def build(shape, hole):
-        _plan._solve_core.cache_clear()
+        bricks._solve_core.cache_clear()
         return Tiling(shape, hole)
 
     # Every core that a board can have, at the far corner of one of about 2^32 a side.

@@ -1,7 +1,9 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from puzzlecore import _limits, _simd, lazy
+from puzzlecore import lazy
+from puzzlecore._core import memory
+from puzzlecore._native.simd import NAMES, supported
 
 settings.register_profile(
     "seeded",
@@ -16,10 +18,10 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-@pytest.fixture(params=_simd.NAMES)
+@pytest.fixture(params=NAMES)
 def simd(request, monkeypatch):
     """Run the test on each instruction set."""
-    if request.param not in _simd.supported():
+    if request.param not in supported():
         pytest.skip(f"this processor or build has no {request.param}")
     monkeypatch.setenv("PUZZLECORE_SIMD", request.param)
     return request.param
@@ -29,7 +31,7 @@ def simd(request, monkeypatch):
 def as_if_large(monkeypatch):
     """Make small reads take the path of large ones: pieces on threads, and streaming stores."""
     monkeypatch.setattr(lazy, "_PIECE_BYTES", 7000)
-    monkeypatch.setattr(_limits, "_STREAMING_BYTES", 0)
+    monkeypatch.setattr(memory, "_STREAMING_BYTES", 0)
 
 
 @pytest.fixture

@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from puzzlecore import InputError, cube, debruijn, storage, tromino
-from puzzlecore._text import decode
-from puzzlecore.debruijn._sequence_text import parse_sequence
-from puzzlecore.tromino._reader import parse_board
+from puzzlecore._io.decoding import decode
+from puzzlecore.debruijn._formats.sequence_text import parse_sequence
+from puzzlecore.tromino._formats.board_text import parse_board
 
 
 def texts(*fragments):

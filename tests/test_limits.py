@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from puzzlecore import _files
-from puzzlecore._limits import _cgroup_headrooms
+from puzzlecore._core.memory import _cgroup_headrooms
+from puzzlecore._io import files
 
 
 def lay_out(root, files):
@@ -40,9 +40,9 @@ def test_no_cgroups_is_no_limit(tmp_path):
 
 
 def test_files_are_whole_where_the_system_has_no_nameless_ones(folder, monkeypatch):
-    monkeypatch.setattr(_files, "_open_nameless", lambda folder: None)
-    with _files.whole_file("a", False) as file:
+    monkeypatch.setattr(files, "_open_nameless", lambda folder: None)
+    with files.whole_file("a", False) as file:
         file.write(b"old")
-    with pytest.raises(KeyboardInterrupt), _files.whole_file("a", True):
+    with pytest.raises(KeyboardInterrupt), files.whole_file("a", True):
         raise KeyboardInterrupt
     assert (os.listdir(), (folder / "a").read_text()) == (["a"], "old")

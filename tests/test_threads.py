@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from puzzlecore import tromino
-from puzzlecore._threads import map_ordered, run_all
+from puzzlecore._core.threads import map_ordered, run_all
 from tests.support import linux_only, python
 
 

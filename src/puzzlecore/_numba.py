@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from puzzlecore._limits import require_memory
+from puzzlecore._core.memory import require_memory
 
 try:
     import numba

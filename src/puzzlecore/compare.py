@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from puzzlecore import _progress, cube, debruijn, tromino
-from puzzlecore._arguments import integer
+from puzzlecore import cube, debruijn, tromino
+from puzzlecore._core import progress
+from puzzlecore._core.arguments import integer
 from puzzlecore.errors import InputError, UntileableError
 
 __all__ = ["FAMILIES", "Comparison", "run"]
@@ -45,7 +46,7 @@ def run(family: str, cases: int = 200, *, seed: int | None = 0) -> Comparison:
     chance = random.Random(None if seed is None else integer(seed, "seed", 0))
     makers = _MAKERS[family]
     mismatches, seconds = [], [0.0, 0.0]
-    with _progress.task(f"comparing {family}", cases) as advance:
+    with progress.task(f"comparing {family}", cases) as advance:
         for number in range(cases):
             calls = makers[number % len(makers)](chance)
             results = []

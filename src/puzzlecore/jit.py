@@ -16,7 +16,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import get_cython_function_address, intrinsic, overload, register_jitable
 
-from puzzlecore._arguments import Array, checked_out, integer, integer_array
+from puzzlecore._core.arguments import Array, checked_out, integer, integer_array
 from puzzlecore.errors import InputError
 
 __all__ = ["debruijn_find", "gather", "tile_id_at"]
@@ -79,11 +79,13 @@ def _link(module: str, name: str, signature: Any) -> Any:
 
 _u8, _u16, _u32 = (types.CPointer(kind) for kind in (types.uint8, types.uint16, types.uint32))
 _kernel_tile_id_at = _link(
-    "tromino._square", "tile_id_at", types.uint64(types.intc, *[types.uint64] * 4)
+    "tromino._layouts.square", "tile_id_at", types.uint64(types.intc, *[types.uint64] * 4)
 )
-_kernel_gather = _link("cube._gather", "gather_checked", types.intc(_u8, _u32, _u8, types.uintp))
+_kernel_gather = _link(
+    "cube._engine.gathers", "gather_checked", types.intc(_u8, _u32, _u8, types.uintp)
+)
 _kernel_find = _link(
-    "debruijn._rank", "debruijn_find", types.uint64(types.uint32, types.intc, _u16)
+    "debruijn._least.ranking", "debruijn_find", types.uint64(types.uint32, types.intc, _u16)
 )
 
 

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from puzzlecore import _progress, _windows
-from puzzlecore._arguments import Array, checked_out, spell
-from puzzlecore._limits import allocate, worth_streaming
-from puzzlecore._threads import run_all, thread_count
-from puzzlecore._windows import Ranges, Window
+from puzzlecore._core import progress, slicing
+from puzzlecore._core.arguments import Array, checked_out, spell
+from puzzlecore._core.memory import allocate, worth_streaming
+from puzzlecore._core.slicing import Ranges, Window
+from puzzlecore._core.threads import run_all, thread_count
 from puzzlecore.errors import InputError
 
 __all__ = ["LazyArray"]
@@ -57,8 +57,8 @@ class LazyArray(ABC):
         `out` must have the window's shape and this array's dtype, and be C-contiguous.
         `threads` defaults to the cores that this process may use.
         """
-        ranges = _windows.resolve(window, self.shape)
-        shape = _windows.shape_of(ranges)
+        ranges = slicing.resolve(window, self.shape)
+        shape = slicing.shape_of(ranges)
         workers = thread_count(threads)
         if out is not None:
             result = checked_out(out, shape, self.dtype)
@@ -77,7 +77,7 @@ class LazyArray(ABC):
         return result
 
     def __getitem__(self, key: Any) -> Any:
-        window, squeeze = _windows.split_key(key, self.shape)
+        window, squeeze = slicing.split_key(key, self.shape)
         return self.read(window)[squeeze]
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
@@ -122,21 +122,21 @@ class LazyArray(ABC):
     def _read_solid(self, out: Array, ranges: Ranges, workers: int, streaming: bool) -> None:
         def fill(part: tuple[slice, ...]) -> None:
             piece = out[part]
-            self._fill(piece, [axis.start for axis in _windows.within(ranges, part)], streaming)
+            self._fill(piece, [axis.start for axis in slicing.within(ranges, part)], streaming)
             advance(piece.size)
 
-        with _progress.task("computing", out.size) as advance:
-            run_all(fill, _windows.bands(out.shape, _PIECE_BYTES // out.itemsize), workers)
+        with progress.task("computing", out.size) as advance:
+            run_all(fill, slicing.bands(out.shape, _PIECE_BYTES // out.itemsize), workers)
 
     def _read_stepped(self, out: Array, ranges: Ranges, workers: int) -> None:
         def fill(part: tuple[slice, ...]) -> None:
-            wanted = _windows.within(ranges, part)
+            wanted = slicing.within(ranges, part)
             hull = tuple(range(min(a[0], a[-1]), max(a[0], a[-1]) + 1) for a in wanted)
-            if _windows.size_of(hull) <= _DENSE_RATIO * _windows.size_of(wanted):
-                solid = self.read(_windows.as_slices(hull), threads=1)
+            if slicing.size_of(hull) <= _DENSE_RATIO * slicing.size_of(wanted):
+                solid = self.read(slicing.as_slices(hull), threads=1)
                 out[part] = solid[tuple(slice(None, None, axis.step) for axis in wanted)]
             else:
                 self._sample(out[part], wanted)
 
         if out.size:
-            run_all(fill, _windows.bands(out.shape, _STEPPED_PIECE_CELLS), workers)
+            run_all(fill, slicing.bands(out.shape, _STEPPED_PIECE_CELLS), workers)

@@ -3,7 +3,8 @@ from string import ascii_lowercase
 
 import pytest
 
-from puzzlecore.debruijn import _sequence_text, reference
+from puzzlecore.debruijn import reference
+from puzzlecore.debruijn._formats import sequence_text
 from tests.support import cli
 
 
@@ -22,7 +23,7 @@ from tests.support import cli
     ],
 )
 def test_generate(monkeypatch, options, text):
-    monkeypatch.setattr(_sequence_text, "_BAND_SYMBOLS", 5)
+    monkeypatch.setattr(sequence_text, "_BAND_SYMBOLS", 5)
     assert cli(f"debruijn generate {options}").stdout == text + "\n"
 
 

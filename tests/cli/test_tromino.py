@@ -5,8 +5,9 @@ import pytest
 from numpy.testing import assert_array_equal
 from PIL import Image
 
-from puzzlecore import _limits
-from puzzlecore.tromino import _grid, reference, tiling
+from puzzlecore._core import memory
+from puzzlecore.tromino import reference, tiling
+from puzzlecore.tromino._formats import writing
 from tests.support import cli
 
 
@@ -35,7 +36,7 @@ def test_what_is_saved_verifies(folder, name, codes):
 
 
 def test_text_is_whole_even_when_rows_are_written_in_parts(folder, monkeypatch):
-    monkeypatch.setattr(_grid, "_BAND_CELLS", 7)
+    monkeypatch.setattr(writing, "_BAND_CELLS", 7)
     wanted = np.array(reference.tile(32, (9, 9)))[3:9, 5:30]
     cli("tromino tile 32 --hole 9,9 --window 3:9,5:-2 -o a.csv")
     assert_array_equal(np.loadtxt("a.csv", delimiter=","), wanted)
@@ -56,7 +57,7 @@ def test_a_stored_window_is_verified_inside_its_cuts(folder):
 
 
 def test_verify_streams_a_board_that_does_not_fit(monkeypatch):
-    monkeypatch.setattr(_limits, "free_memory", lambda: 40 << 20)
+    monkeypatch.setattr(memory, "free_memory", lambda: 40 << 20)
     assert "needs 64 MiB" in cli("tromino tile 4096 --hole 0,0", code=2).stderr
     assert "valid" in cli("tromino tile 4096 --hole 0,0 --verify").stdout
 

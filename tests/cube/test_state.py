@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from puzzlecore import InputError, TooLargeError
-from puzzlecore.cube import Cube, Permutation, _steps, order, reference, scramble, verify
+from puzzlecore.cube import Cube, Permutation, order, reference, scramble, verify
+from puzzlecore.cube._engine import steps
 from tests.cube.strategies import sequences
 from tests.support import vectors
 
@@ -44,7 +45,7 @@ def test_padded_cubes_match_the_surface_model(n):
 @pytest.mark.parametrize("n", [1, 2, 3])
 def test_a_long_run_in_registers_matches_the_strips(simd, n):
     names = ["x", "y'", "R", "U2", "F'", "D", "L", "B2", f"{n}Rw", f"{n}F", "M" if n == 3 else "z"]
-    moves = random.Random(n).choices(names, k=_steps._CHAIN_FROM + 1)
+    moves = random.Random(n).choices(names, k=steps._CHAIN_FROM + 1)
     stepwise = Cube(n).apply("x U")
     for start in range(0, len(moves), 1000):
         stepwise.apply(" ".join(moves[start : start + 1000]))
@@ -104,14 +105,14 @@ def test_a_failed_apply_changes_nothing():
 
 @pytest.mark.parametrize("kernel", ["run_turns", "permute_orbits"])
 def test_an_interrupted_apply_changes_nothing(monkeypatch, kernel):
-    cube, real = Cube(7).apply("F 2R"), getattr(_steps, kernel)
+    cube, real = Cube(7).apply("F 2R"), getattr(steps, kernel)
 
     def interrupted(*arguments):
         real(*arguments)
         monkeypatch.undo()
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(_steps, kernel, interrupted)
+    monkeypatch.setattr(steps, kernel, interrupted)
     with pytest.raises(KeyboardInterrupt):
         cube.apply("R x 3U (R 2U M F)1000001 D")
     assert cube == Cube(7).apply("F 2R")

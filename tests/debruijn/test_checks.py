@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from puzzlecore import InputError, TooLargeError
-from puzzlecore._text import decode
+from puzzlecore._io.decoding import decode
 from puzzlecore.debruijn import DeBruijnSequence, checks, reference, verify
-from puzzlecore.debruijn._sequence_text import parse_sequence
+from puzzlecore.debruijn._formats.sequence_text import parse_sequence
 
 
 @pytest.fixture(params=[1 << 22, 3], ids=["whole", "in pieces"])

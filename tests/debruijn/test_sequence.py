@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from puzzlecore import InputError, TooLargeError
-from puzzlecore.debruijn import DeBruijnSequence, _bigrank, _rank, generate, lyndon_words, reference
+from puzzlecore.debruijn import DeBruijnSequence, generate, lyndon_words, reference
+from puzzlecore.debruijn._least import big_ranking, ranking
 from tests.support import guarded, vectors
 
 SMALL = [(k, n) for k in range(1, 8) for n in range(1, 12) if k**n <= 2500]
@@ -53,8 +54,8 @@ def test_every_window_of_a_small_sequence(k, n):
         assert sequence.find(window) == position
         assert sequence.window(position).tolist() == window
         if k > 1:
-            assert _bigrank.find(k, window) == position
-            assert _bigrank.seek(k, n, position) == _rank.seek(k, n, position)
+            assert big_ranking.find(k, window) == position
+            assert big_ranking.seek(k, n, position) == ranking.seek(k, n, position)
 
 
 @pytest.mark.parametrize(("k", "n"), [(k, n) for k, n in SMALL if k**n <= 260])

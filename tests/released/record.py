@@ -95,7 +95,7 @@ def digest(arrays):
 
 
 def evaluate(source):
-    return eval(source, {**globals(), "compare": compare, "debruijn": debruijn})
+    return eval(source, {**globals(), "compare": compare, "debruijn": debruijn, "tromino": tromino})
 
 
 def seeded_output(source):

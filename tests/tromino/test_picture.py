@@ -10,7 +10,7 @@ from PIL import Image
 
 from puzzlecore import InputError, OutputExistsError
 from puzzlecore.tromino import Tiling, is_tileable, picture, reference
-from puzzlecore.tromino._colouring import PALETTE
+from puzzlecore.tromino._pictures.colouring import PALETTE
 from tests.tromino import naive
 
 SVG = "{http://www.w3.org/2000/svg}"

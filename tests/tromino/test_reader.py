@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from puzzlecore import InputError
-from puzzlecore._text import decode
+from puzzlecore._io.decoding import decode
 from puzzlecore.tromino import reference, verify
-from puzzlecore.tromino._reader import parse_board
+from puzzlecore.tromino._formats.board_text import parse_board
 from tests.tromino import naive
 
 BOARD = [[2, 0, 3, 3], [2, 2, 1, 3], [4, 1, 1, 5], [4, 4, 5, 5]]

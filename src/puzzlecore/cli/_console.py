@@ -38,7 +38,7 @@ def verdict_facts(verdict: Verdict) -> dict[str, Any]:
 
 def write_stream(pieces: Iterable[Any], output: str, force: bool) -> None:
     """Write bytes to a file, whole or not at all, or to standard output for "-"."""
-    from puzzlecore._files import whole_file
+    from puzzlecore._io.files import whole_file
 
     if output == "-":
         sys.stdout.flush()

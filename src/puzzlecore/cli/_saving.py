@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from puzzlecore import storage
-from puzzlecore._windows import Window
+from puzzlecore._core.slicing import Window
 from puzzlecore.errors import InputError
 from puzzlecore.lazy import LazyArray
 from puzzlecore.storage._extra import require

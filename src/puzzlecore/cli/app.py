@@ -8,15 +8,15 @@ import typer
 from typer.core import TyperGroup
 
 import puzzlecore
-from puzzlecore import _progress
-from puzzlecore.cli import _bar, compare, cube, cyclic, debruijn, tromino
+from puzzlecore._core import progress, progress_bar
+from puzzlecore.cli import compare, cube, cyclic, debruijn, tromino
 from puzzlecore.cli._console import BAD_INPUT, INTERRUPTED, NO, note
 from puzzlecore.errors import PuzzleError, UntileableError
 
 
 class _Root(TyperGroup):
     def invoke(self, ctx: Any) -> Any:
-        listening = _progress.listener.set(_bar.show if sys.stderr.isatty() else None)
+        listening = progress.listener.set(progress_bar.show if sys.stderr.isatty() else None)
         try:
             try:
                 return super().invoke(ctx)
@@ -37,7 +37,7 @@ class _Root(TyperGroup):
                 _discard_output()
             raise typer.Exit(BAD_INPUT) from None
         finally:
-            _progress.listener.reset(listening)
+            progress.listener.reset(listening)
 
 
 def _discard_output() -> None:

@@ -42,14 +42,14 @@ def apply(
     as_json: Json = False,
 ) -> None:
     """Turn a cube, solved unless --from says otherwise, and show it."""
-    from puzzlecore import _files
+    from puzzlecore._io import files
     from puzzlecore.cube import Algorithm, Cube
     from puzzlecore.cube.picture import net_text
 
     is_picture = False
     if output not in (None, "-"):
-        is_picture = _files.suffix_among(output or "", (".png", ".svg", ".txt")) != ".txt"
-        _files.check_output(output or "", force)
+        is_picture = files.suffix_among(output or "", (".png", ".svg", ".txt")) != ".txt"
+        files.check_output(output or "", force)
     if not is_picture and (view != "net" or cell is not None):
         raise InputError("--view and --cell are for pictures: add -o NAME.png or -o NAME.svg")
     if moves == start == "-":
@@ -127,7 +127,7 @@ def _facelet_text(argument: str) -> str:
 
 
 def _text_or_file(argument: str, limit: int, advice: str) -> str:
-    from puzzlecore._text import read_text
+    from puzzlecore._io.decoding import read_text
 
     names_a_file = re.fullmatch(r"[^\s'()\[\]]+\.[a-z]{3,4}|[.~]*/[\w.-][\w./-]*", argument)
     if (

@@ -47,7 +47,7 @@ def cyclic(
 ) -> None:
     """Print a pattern in which no N symbols in a row repeat, or find an offset in it."""
     from puzzlecore.debruijn import cyclic_find, pattern
-    from puzzlecore.debruijn._sequence_text import text_bands
+    from puzzlecore.debruijn._formats.sequence_text import text_bands
 
     endian = _endian(context or [])
     sequence, _ = pattern.pattern_of(None if alphabet is None else as_typed(alphabet), n)

@@ -43,12 +43,13 @@ def generate(
     force: Force = False,
 ) -> None:
     """Stream the least de Bruijn sequence, or any stretch of it."""
-    from puzzlecore import _files, debruijn, storage
+    from puzzlecore import debruijn, storage
+    from puzzlecore._io import files
     from puzzlecore.cli._saving import save
-    from puzzlecore.debruijn._sequence_text import text_bands
+    from puzzlecore.debruijn._formats.sequence_text import text_bands
     from puzzlecore.debruijn.sequence import Stretch
 
-    suffix = None if output == "-" else _files.suffix_among(output, (".txt", ".npy", ".zarr"))
+    suffix = None if output == "-" else files.suffix_among(output, (".txt", ".npy", ".zarr"))
     check_scheduler(scheduler, suffix)
     sequence = _sequence(k, alphabet, n)
     first, count = _stretch(sequence, start, length, linear)
@@ -61,8 +62,8 @@ def generate(
         result = storage.load(output) if verify else None
     else:
         if suffix:
-            _files.check_output(output, force)
-            _files.require_disk(output, count, "choose a --length")
+            files.check_output(output, force)
+            files.require_disk(output, count, "choose a --length")
         write_stream(chain(text_bands(sequence, first, count, threads), [b"\n"]), output, force)
     if verify:
         verdict = debruijn.verify(result, n, alphabet=sequence.k)
@@ -81,7 +82,7 @@ def find(
 ) -> None:
     """Print the position of a window, or -1, without scanning."""
     from puzzlecore.cli.cyclic import hint_other_order
-    from puzzlecore.debruijn._sequence_text import parse_window
+    from puzzlecore.debruijn._formats.sequence_text import parse_window
 
     sequence = _sequence(k, alphabet, n)
     symbols: Any = window
@@ -110,8 +111,9 @@ def verify_file(
     as_json: Json = False,
 ) -> None:
     """Check anybody's sequence, cyclic or linear. Positions count from 0."""
-    from puzzlecore import _text, storage
-    from puzzlecore.debruijn import _sequence_text
+    from puzzlecore import storage
+    from puzzlecore._io import decoding
+    from puzzlecore.debruijn._formats import sequence_text
     from puzzlecore.debruijn.checks import Candidate
     from puzzlecore.storage.files import is_stored
 
@@ -124,8 +126,8 @@ def verify_file(
         n = values.content.get("n") if n is None else n
         k = values.content.get("k") if k is None else k
     else:
-        text = _text.read_text(file, _sequence_text.MAX_BYTES, _sequence_text.ADVICE)
-        values, form = _sequence_text.parse_sequence(text, alphabet)
+        text = decoding.read_text(file, sequence_text.MAX_BYTES, sequence_text.ADVICE)
+        values, form = sequence_text.parse_sequence(text, alphabet)
     candidate = Candidate(values, n, k if alphabet is None else alphabet)
     shape = f"k = {candidate.k}, n = {candidate.n}, {'linear' if candidate.linear else 'cyclic'}"
     report_verdict(candidate.verdict(), f"{candidate.length} symbols ({form}): {shape}", as_json)
@@ -170,7 +172,7 @@ def _sequence(k: int | None, alphabet: str | None, n: int) -> "DeBruijnSequence"
 def _stretch(
     sequence: "DeBruijnSequence", start: str, length: str | None, linear: bool
 ) -> tuple[int, int]:
-    from puzzlecore._arguments import spell
+    from puzzlecore._core.arguments import spell
 
     total = sequence.length + (sequence.n - 1) * linear
     first = parse_number(start, "--start")

@@ -20,7 +20,7 @@ from puzzlecore.errors import InputError, TooLargeError
 from puzzlecore.verdict import Verdict
 
 if TYPE_CHECKING:
-    from puzzlecore._windows import Ranges
+    from puzzlecore._core.slicing import Ranges
     from puzzlecore.storage import StoredArray
     from puzzlecore.tromino import Tiling
 
@@ -58,16 +58,17 @@ def tile(
     as_json: Json = False,
 ) -> None:
     """Tile a board. Up to 64x64 cells print as a grid, more as a summary."""
-    from puzzlecore import _files, _windows
+    from puzzlecore._core import slicing
+    from puzzlecore._io import files
     from puzzlecore.tromino import Tiling
 
-    suffix = output if output in (None, "-") else _files.suffix_among(output or "", _SUFFIXES)
+    suffix = output if output in (None, "-") else files.suffix_among(output or "", _SUFFIXES)
     check_scheduler(scheduler, suffix)
     if (numbers or cell is not None) and suffix not in (".png", ".svg"):
         raise InputError("--cell and --numbers are for pictures: add -o NAME.png or -o NAME.svg")
     tiling = Tiling(_parse_size(size), _parse_hole(hole))
-    ranges = _windows.resolve_solid(_parse_window(window), tiling.shape, "tile")
-    slices, shape = _windows.as_slices(ranges), _windows.shape_of(ranges)
+    ranges = slicing.resolve_solid(_parse_window(window), tiling.shape, "tile")
+    slices, shape = slicing.as_slices(ranges), slicing.shape_of(ranges)
     cells = tiling.codes if codes else tiling.ids
 
     board: Any = None  # the result, if it can be read back
@@ -100,7 +101,7 @@ def tile(
         if verdict is not None:
             note(str(verdict))
     elif output is None and max(shape) <= _GRID_SIDE and not as_json:
-        from puzzlecore.tromino._grid import small_grid
+        from puzzlecore.tromino._formats.writing import small_grid
 
         print(small_grid(tiling, board, ranges, use_colour()), end="")
         if verdict is not None:
@@ -142,9 +143,10 @@ def verify_file(
     as_json: Json = False,
 ) -> None:
     """Check anybody's board. Rows and columns count from 0."""
-    from puzzlecore import _text, storage, tromino
+    from puzzlecore import storage, tromino
+    from puzzlecore._io import decoding
     from puzzlecore.storage.files import is_stored
-    from puzzlecore.tromino import _reader
+    from puzzlecore.tromino._formats import board_text
 
     board: Any
     place, window = _parse_hole(hole), None
@@ -155,7 +157,9 @@ def verify_file(
         if window := _uncut_part(board):
             notes.append("a window: the two outermost cells along its cuts are not checked")
     else:
-        parsed = _reader.parse_board(_text.read_text(file, _reader.MAX_BYTES, _reader.ADVICE))
+        parsed = board_text.parse_board(
+            decoding.read_text(file, board_text.MAX_BYTES, board_text.ADVICE)
+        )
         board, notes = parsed.labels, parsed.notes
 
     if codes and (numbered or board.dtype.kind not in "iu"):
@@ -202,13 +206,14 @@ def _write_text(
     threads: int | None,
     force: bool,
 ) -> None:
-    from puzzlecore import _files, _windows
-    from puzzlecore.tromino._grid import text_bands
+    from puzzlecore._core import slicing
+    from puzzlecore._io import files
+    from puzzlecore.tromino._formats.writing import text_bands
 
     width = 1 if commas else 2 if codes else len(str(tiling.tile_count))
     if output != "-":
-        _files.check_output(output, force)
-        _files.require_disk(output, _windows.size_of(ranges) * (width + 1))
+        files.check_output(output, force)
+        files.require_disk(output, slicing.size_of(ranges) * (width + 1))
     cells = tiling.codes if codes else tiling.ids
     write_stream(text_bands(cells, ranges, width, "," if commas else " ", threads), output, force)
 
@@ -217,10 +222,11 @@ def _check(
     tiling: "Tiling", codes: bool, ranges: "Ranges", board: Any, threads: int | None
 ) -> Verdict:
     """Verify the result itself if it is a whole board; a window needs the cells around it."""
-    from puzzlecore import _windows, tromino
+    from puzzlecore import tromino
+    from puzzlecore._core import slicing
 
-    whole = _windows.shape_of(ranges) == tiling.shape
-    window = None if whole else _windows.as_slices(ranges)
+    whole = slicing.shape_of(ranges) == tiling.shape
+    window = None if whole else slicing.as_slices(ranges)
     if board is None or not whole:
         board = tiling.codes if codes else tiling.ids
     if codes:

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from puzzlecore._arguments import Array, first_outside, integer_array
-from puzzlecore.cube._moves import FACES
+from puzzlecore._core.arguments import Array, first_outside, integer_array
+from puzzlecore.cube._notation.moves import FACES
 from puzzlecore.errors import InputError
 
 MAX_ORDER = 2**30  # layers are int32; memory runs out long before

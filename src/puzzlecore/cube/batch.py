@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from puzzlecore import _simd
-from puzzlecore._arguments import (
+from puzzlecore._core.arguments import (
     Array,
     checked_out,
     first_outside,
@@ -16,11 +15,13 @@ from puzzlecore._arguments import (
     integer,
     integer_array,
 )
-from puzzlecore._limits import allocate, require_memory, worth_streaming
-from puzzlecore._threads import run_all, thread_count
-from puzzlecore.cube import _stickers, _tables
-from puzzlecore.cube._gather import Gatherer
-from puzzlecore.cube._moves import FACES
+from puzzlecore._core.memory import allocate, require_memory, worth_streaming
+from puzzlecore._core.threads import run_all, thread_count
+from puzzlecore._native import simd
+from puzzlecore.cube import _stickers
+from puzzlecore.cube._engine import tables
+from puzzlecore.cube._engine.gathers import Gatherer
+from puzzlecore.cube._notation.moves import FACES
 from puzzlecore.cube.notation import Algorithm, Lowercase
 from puzzlecore.cube.permutation import Permutation
 from puzzlecore.errors import InputError
@@ -52,7 +53,7 @@ class MoveTable:
         *,
         lowercase: Lowercase = "wide",
     ) -> None:
-        self._n = n = _tables.checked_order(n)
+        self._n = n = tables.checked_order(n)
         if isinstance(moves, str | Algorithm):
             raise TypeError('moves must be a list of algorithms, such as ["R", "U R\'"]')
         if moves is None:
@@ -61,10 +62,10 @@ class MoveTable:
         if not moves:
             raise InputError("a move table needs at least one move")
         shape, dtype = (len(moves), 6 * n * n), np.dtype(np.uint32)
-        tables = allocate(shape, dtype, "this move table", "list fewer moves")
-        for table, move in zip(tables, moves, strict=True):
+        gathers = allocate(shape, dtype, "this move table", "list fewer moves")
+        for table, move in zip(gathers, moves, strict=True):
             table[:] = Permutation(n, move, lowercase=lowercase).table
-        self.__setstate__((n, tuple(map(str, moves)), tables))
+        self.__setstate__((n, tuple(map(str, moves)), gathers))
 
     @property
     def n(self) -> int:
@@ -154,13 +155,13 @@ class MoveTable:
         return self._n, self._names, self._tables
 
     def __setstate__(self, state: tuple[int, tuple[str, ...], Array]) -> None:
-        self._n, self._names, tables = state
-        tables.flags.writeable = False
-        self._tables = tables.view()
+        self._n, self._names, gathers = state
+        gathers.flags.writeable = False
+        self._tables = gathers.view()
         self._gatherers: dict[int, Gatherer] = {}
 
     def _gatherer(self) -> Gatherer:
-        level = _simd.level()
+        level = simd.level()
         if level not in self._gatherers:
             self._gatherers[level] = Gatherer(self._tables, level)
         return self._gatherers[level]

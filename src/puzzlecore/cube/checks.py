@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from puzzlecore._arguments import Array
+from puzzlecore._core.arguments import Array
 from puzzlecore.cube._stickers import COLOUR_NAMES, checked_stickers, parse_facelets
 from puzzlecore.cube.state import Cube
 from puzzlecore.verdict import Verdict
@@ -51,10 +51,10 @@ def verify(facelets: Any) -> Verdict:
 
 
 def _faults(faces: Array) -> Iterator[str]:
-    from puzzlecore.cube import _inspect
+    from puzzlecore.cube._verifier import loops
 
     n = faces.shape[1]
-    for colour, count in enumerate(_inspect.count_colours(faces)):
+    for colour, count in enumerate(loops.count_colours(faces)):
         if count != n * n:
             name = f"{COLOUR_NAMES[colour]} ({_FACES[colour]})"
             yield f"wrong colour count: {count} stickers are {name}, not {n * n}"
@@ -81,7 +81,7 @@ def _faults(faces: Array) -> Iterator[str]:
             yield "parity: two pieces are swapped, and turns cannot swap only two"
 
     if n > 3:
-        col, frame = _inspect.first_bad_wing(faces, np.array(_ACROSS))
+        col, frame = loops.first_bad_wing(faces, np.array(_ACROSS))
         if col >= 0:
             edge = _FACES[frame // 4] + _FACES[_ACROSS[frame] // 4]
             yield (
@@ -89,7 +89,7 @@ def _faults(faces: Array) -> Iterator[str]:
                 "is no real wing, or shows the same as another"
             )
         for top in range(1, n // 2, 64):
-            row, col = _inspect.first_bad_centre(faces, top, min(top + 64, n // 2))
+            row, col = loops.first_bad_centre(faces, top, min(top + 64, n // 2))
             if row >= 0:
                 yield (
                     f"wrong centres: the 24 places that row {row}, column {col} of a face can "

@@ -8,11 +8,11 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from puzzlecore._arguments import Array
-from puzzlecore.cube import _tree
-from puzzlecore.cube._moves import Move, Turn, WordError, parse_amount, parse_move
-from puzzlecore.cube._scan import scan
-from puzzlecore.cube._tree import Group, Node
+from puzzlecore._core.arguments import Array
+from puzzlecore.cube._notation import tree
+from puzzlecore.cube._notation.moves import Move, Turn, WordError, parse_amount, parse_move
+from puzzlecore.cube._notation.scanner import scan
+from puzzlecore.cube._notation.tree import Group, Node
 from puzzlecore.errors import InputError
 
 __all__ = ["Algorithm", "NotationError"]
@@ -78,12 +78,12 @@ class Algorithm:
     def inverse(self) -> "Algorithm":
         """Return the algorithm that undoes this one."""
         inverse = copy.copy(self)
-        inverse._nodes = _tree.inverted(self._nodes)
+        inverse._nodes = tree.inverted(self._nodes)
         return inverse
 
     def __str__(self) -> str:
         names = [move.spelt(sign) if move else "" for move in self._moves for sign in (1, -1)]
-        return _tree.spelt(self._nodes, names)
+        return tree.spelt(self._nodes, names)
 
     def __repr__(self) -> str:
         return f"Algorithm({str(self)!r})"

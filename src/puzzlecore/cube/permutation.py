@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from puzzlecore._arguments import Array, integer
-from puzzlecore.cube import _tables
+from puzzlecore._core.arguments import Array, integer
+from puzzlecore.cube._engine import tables
 from puzzlecore.cube._stickers import MAX_ORDER
 from puzzlecore.cube.notation import Algorithm, Lowercase, as_algorithm
 from puzzlecore.errors import InputError
@@ -20,8 +20,8 @@ def order(n: int, moves: str | Algorithm, *, lowercase: Lowercase = "wide") -> i
     (105, 420)
     """
     n, algorithm = integer(n, "n", 1, MAX_ORDER), as_algorithm(moves, lowercase)
-    miniature = _tables.Miniature(algorithm._nodes, algorithm._turns_for(n), n)
-    return _tables.order(miniature.table)
+    miniature = tables.Miniature(algorithm._nodes, algorithm._turns_for(n), n)
+    return tables.order(miniature.table)
 
 
 class Permutation:
@@ -37,8 +37,8 @@ class Permutation:
     def __init__(
         self, n: int, moves: str | Algorithm = "", *, lowercase: Lowercase = "wide"
     ) -> None:
-        n, algorithm = _tables.checked_order(n), as_algorithm(moves, lowercase)
-        self._adopt(n, _tables.table_of(algorithm._nodes, algorithm._turns_for(n), n))
+        n, algorithm = tables.checked_order(n), as_algorithm(moves, lowercase)
+        self._adopt(n, tables.table_of(algorithm._nodes, algorithm._turns_for(n), n))
 
     @property
     def n(self) -> int:
@@ -51,7 +51,7 @@ class Permutation:
 
     def order(self) -> int:
         """Return the least power that brings every sticker home, even among those of one colour."""
-        return _tables.order(self._table)
+        return tables.order(self._table)
 
     def cycles(self) -> list[tuple[int, ...]]:
         """Return the cycles of the stickers that move: each goes to the next place in its cycle.
@@ -59,8 +59,8 @@ class Permutation:
         >>> Permutation(1, "y").cycles()
         [(1, 2, 4, 5)]
         """
-        destinations = _tables.inverse(self._table)
-        moved = np.flatnonzero(destinations != _tables.identity(self._n))
+        destinations = tables.inverse(self._table)
+        moved = np.flatnonzero(destinations != tables.identity(self._n))
         onward = dict(zip(moved.tolist(), destinations[moved].tolist(), strict=True))
         cycles = []
         for start in moved.tolist():
@@ -72,7 +72,7 @@ class Permutation:
         return cycles
 
     def inverse(self) -> "Permutation":
-        return self._with(_tables.inverse(self._table))
+        return self._with(tables.inverse(self._table))
 
     def __mul__(self, other: "Permutation") -> "Permutation":
         if not isinstance(other, Permutation):
@@ -82,7 +82,7 @@ class Permutation:
         return self._with(self._table[other._table])
 
     def __pow__(self, exponent: int) -> "Permutation":
-        return self._with(_tables.power(self._table, integer(exponent, "the exponent")))
+        return self._with(tables.power(self._table, integer(exponent, "the exponent")))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Permutation):
@@ -93,7 +93,7 @@ class Permutation:
         return hash(self._table.tobytes())
 
     def __repr__(self) -> str:
-        moved = np.count_nonzero(self._table != _tables.identity(self._n))
+        moved = np.count_nonzero(self._table != tables.identity(self._n))
         return f"<Permutation of a {self._n}x{self._n}x{self._n} cube that moves {moved} stickers>"
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -5,12 +5,12 @@ from typing import BinaryIO, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from puzzlecore import _png
-from puzzlecore._arguments import Array, integer
-from puzzlecore._colours import WHITE, Colour, css, painted
-from puzzlecore._pictures import Drawing
-from puzzlecore._threads import map_ordered, thread_count
-from puzzlecore.cube._moves import FACES
+from puzzlecore._core.arguments import Array, integer
+from puzzlecore._core.threads import map_ordered, thread_count
+from puzzlecore._draw import png
+from puzzlecore._draw.colours import WHITE, Colour, css, painted
+from puzzlecore._draw.drawing import Drawing
+from puzzlecore.cube._notation.moves import FACES
 from puzzlecore.errors import InputError
 
 __all__ = ["Picture"]
@@ -117,16 +117,14 @@ class Picture(Drawing):
 
     def _write_png(self, file: BinaryIO) -> None:
         width, height = self.size
-        if width > _png.MAX_SIDE:
-            raise InputError(
-                f"a PNG holds {_png.MAX_SIDE} pixels a side at most: use smaller cells"
-            )
+        if width > png.MAX_SIDE:
+            raise InputError(f"a PNG holds {png.MAX_SIDE} pixels a side at most: use smaller cells")
         step = max(1, (1 << 18) // width)
         rows = (range(top, min(top + step, height)) for top in range(0, height, step))
         bands = map_ordered(self._band, rows, thread_count(None))
-        _png.write(file, width, height, [*COLOURS, _PLASTIC, _PAPER], bands)
+        png.write(file, width, height, [*COLOURS, _PLASTIC, _PAPER], bands)
 
-    def _band(self, rows: range) -> _png.Band:
+    def _band(self, rows: range) -> png.Band:
         """Find for each pixel's centre the sticker that lies under it."""
         n, plastic, paper = self._faces.shape[1], len(COLOURS), len(COLOURS) + 1
         pixels = np.full((len(rows), self.size[0]), paper, np.uint8)
@@ -147,4 +145,4 @@ class Picture(Drawing):
                 off_centre = np.maximum(abs(row % 1 - 0.5), abs(col % 1 - 0.5))
                 colours[off_centre > 0.5 - self._inset] = plastic
             pixels[:, cols][inside] = colours
-        return _png.encode_band(pixels)
+        return png.encode_band(pixels)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from puzzlecore._arguments import generator, integer
-from puzzlecore.cube._moves import FACES
+from puzzlecore._core.arguments import generator, integer
+from puzzlecore.cube._notation.moves import FACES
 from puzzlecore.cube._stickers import MAX_ORDER
 
 __all__ = ["scramble"]

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from puzzlecore._arguments import Array, integer
-from puzzlecore._limits import allocate
+from puzzlecore._core.arguments import Array, integer
+from puzzlecore._core.memory import allocate
 from puzzlecore.cube import _stickers
-from puzzlecore.cube._faces import Faces
-from puzzlecore.cube._steps import Step, plan
-from puzzlecore.cube._turn import write_face
+from puzzlecore.cube._engine.faces import Faces
+from puzzlecore.cube._engine.steps import Step, plan
+from puzzlecore.cube._engine.strips import write_face
 from puzzlecore.cube.notation import Algorithm, Lowercase, as_algorithm
 from puzzlecore.cube.picture import Picture, View, net_text
 from puzzlecore.errors import InputError

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from puzzlecore._arguments import Array, integer, integer_array
+from puzzlecore._core.arguments import Array, integer, integer_array
 from puzzlecore.errors import InputError
 
 Symbols: TypeAlias = int | str | bytes

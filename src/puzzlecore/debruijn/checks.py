@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from puzzlecore import _progress, _sources
-from puzzlecore._arguments import Array, integer, spell
-from puzzlecore._limits import require_memory
-from puzzlecore._threads import map_ordered, thread_count
+from puzzlecore._core import progress
+from puzzlecore._core.arguments import Array, integer, spell
+from puzzlecore._core.memory import require_memory
+from puzzlecore._core.threads import map_ordered, thread_count
+from puzzlecore._io import any_array
 from puzzlecore.debruijn._alphabet import MAX_SIZE, Symbols, as_alphabet, code_points
 from puzzlecore.debruijn.sequence import MAX_N, DeBruijnSequence
 from puzzlecore.errors import InputError, TooLargeError
@@ -45,7 +46,7 @@ class Candidate:
         self._is_bytes = isinstance(sequence, bytes | bytearray)
         self._values = self._as_values(sequence)
         self.length: int = self._values.shape[0]
-        if self.length > _sources.MAX_VERIFIED:
+        if self.length > any_array.MAX_VERIFIED:
             raise TooLargeError(f"{spell(self.length)} symbols are more than can be verified, 2^42")
         require_memory(self.length // 8, f"checking {self.length} windows", "use a larger machine")
 
@@ -75,12 +76,12 @@ class Candidate:
         )
 
     def _first_fault(self) -> Verdict | None:
-        from puzzlecore.debruijn import _inspect
+        from puzzlecore.debruijn._verifier import loops
 
         # A sequence far too short for its n is refused for its length alone.
         searchable = self._windows <= max(2 * self.length, 1 << 24)
         seen = np.zeros(self._windows // 8 + 1 if searchable else 0, np.uint8)
-        with _progress.task("verifying", self.length) as advance:
+        with progress.task("verifying", self.length) as advance:
             start, carried = 0, np.empty(0, np.uint16)
             for values in self._pieces(wrap=0 if self.linear else self.n - 1):
                 indices = self._indices(values)
@@ -93,7 +94,7 @@ class Candidate:
                 if (
                     searchable
                     and done
-                    and (at := _inspect.mark_windows(symbols, self.k, self.n, seen)) >= 0
+                    and (at := loops.mark_windows(symbols, self.k, self.n, seen)) >= 0
                 ):
                     window = self._show(self._letters[symbols[at : at + self.n]])
                     reason = f"the window {window} at position {start + at} has occurred before"
@@ -101,7 +102,7 @@ class Candidate:
                 start, carried = start + done, symbols[done:]
                 advance(len(values))
         if searchable and start < self._windows:
-            number = _inspect.first_unmarked(seen)
+            number = loops.first_unmarked(seen)
             missing = [number // self.k**place % self.k for place in reversed(range(self.n))]
             return Verdict(False, f"the window {self._show(self._letters[missing])} is missing")
         return None
@@ -110,7 +111,7 @@ class Candidate:
         """Yield the values in order, then the first `wrap` of them again."""
 
         def read(start: int) -> Array:
-            return _sources.read_piece(
+            return any_array.read_piece(
                 self._values, (slice(start, min(start + _PIECE, self.length)),)
             )
 
@@ -119,7 +120,7 @@ class Candidate:
             yield from pieces
         if wrap:
             yield np.resize(
-                _sources.read_piece(self._values, (slice(min(wrap, self.length)),)), wrap
+                any_array.read_piece(self._values, (slice(min(wrap, self.length)),)), wrap
             )
 
     def _indices(self, values: Array) -> Array | int:
@@ -137,7 +138,7 @@ class Candidate:
             return sequence.symbols
         if isinstance(sequence, str | bytes | bytearray):
             return code_points(sequence)
-        if not _sources.is_array(sequence):
+        if not any_array.is_array(sequence):
             if not isinstance(sequence, list | tuple | range):
                 raise TypeError(
                     f"a sequence is text, a list or an array, not {type(sequence).__name__}"
@@ -159,7 +160,7 @@ class Candidate:
 
     def _occurring(self) -> Array:
         found = np.empty(0, self._values.dtype)
-        with _progress.task("reading", self.length) as advance:
+        with progress.task("reading", self.length) as advance:
             for values in self._pieces():
                 low, high = int(values.min()), int(values.max())
                 covered = len(found) and found[0] <= low and high <= found[-1]

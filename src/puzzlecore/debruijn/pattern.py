@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from puzzlecore._arguments import integer, spell
-from puzzlecore._limits import require_memory
+from puzzlecore._core.arguments import integer, spell
+from puzzlecore._core.memory import require_memory
 from puzzlecore.debruijn._alphabet import check_distinct
 from puzzlecore.debruijn.sequence import DeBruijnSequence
 from puzzlecore.errors import InputError

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from puzzlecore._arguments import Array, first_outside, integer, integer_array, spell
-from puzzlecore._limits import allocate, require_memory
-from puzzlecore._threads import run_all, thread_count
-from puzzlecore.debruijn import _bigrank, _lyndon, _rank
+from puzzlecore._core.arguments import Array, first_outside, integer, integer_array, spell
+from puzzlecore._core.memory import allocate, require_memory
+from puzzlecore._core.threads import run_all, thread_count
 from puzzlecore.debruijn._alphabet import Alphabet, Symbols, as_alphabet
+from puzzlecore.debruijn._least import big_ranking, lyndon, ranking
 from puzzlecore.errors import InputError
 from puzzlecore.lazy import LazyArray
 
@@ -55,7 +55,7 @@ def _lyndon_words(alphabet: Alphabet, n: int) -> Iterator[Any]:
     word, batch = np.zeros(n, np.uint16), np.empty((1024, n), np.uint16)
     if n == 1:  # the one length at which the first prenecklace is itself a Lyndon word
         yield alphabet.spell(alphabet.letters[word])
-    while count := _lyndon.next_lyndon_words(word, alphabet.size - 1, batch):
+    while count := lyndon.next_lyndon_words(word, alphabet.size - 1, batch):
         letters = alphabet.spell(alphabet.letters[batch[:count].reshape(-1)])
         yield from (letters[start : start + n] for start in range(0, count * n, n))
 
@@ -74,7 +74,7 @@ class DeBruijnSequence:
         self._alphabet = as_alphabet(alphabet)
         self._n = integer(n, "n", 1, MAX_N)
         self._length: int = self._alphabet.size**self._n
-        self._ranker = _rank if self._length <= 2**64 else _bigrank
+        self._ranker = ranking if self._length <= 2**64 else big_ranking
 
     @property
     def alphabet(self) -> Symbols:
@@ -147,15 +147,15 @@ class DeBruijnSequence:
             raise InputError(
                 f"symbol {bad} is not in the alphabet: indices run from 0 to {self.k - 1}"
             )
-        if self._ranker is _bigrank:
-            return np.array([_bigrank.find(self.k, row) for row in rows.tolist()], object)
+        if self._ranker is big_ranking:
+            return np.array([big_ranking.find(self.k, row) for row in rows.tolist()], object)
 
         what = f"finding {len(rows)} windows"
         positions = allocate((len(rows),), np.dtype(np.uint64), what, "find fewer at a time")
 
         def find_piece(start: int) -> None:
             part = slice(start, start + _WINDOWS_PER_PIECE)
-            _rank.find_many(self.k, rows[part].astype(np.uint16, order="C"), positions[part])
+            ranking.find_many(self.k, rows[part].astype(np.uint16, order="C"), positions[part])
 
         run_all(find_piece, range(0, len(rows), _WINDOWS_PER_PIECE), workers)
         return positions
@@ -199,7 +199,7 @@ class DeBruijnSequence:
             necklace, skip = (
                 self._ranker.seek(self.k, self._n, start) if start else ([0] * self._n, 0)
             )
-            _lyndon.generate(out[:size], letters, necklace, skip, streaming)
+            lyndon.generate(out[:size], letters, necklace, skip, streaming)
             out, start = out[size:], 0
 
 

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from puzzlecore import _files, _png
-from puzzlecore._arguments import integer, spell
-from puzzlecore._limits import require_memory
+from puzzlecore._core.arguments import integer, spell
+from puzzlecore._core.memory import require_memory
+from puzzlecore._draw import png
+from puzzlecore._io import files
 from puzzlecore.debruijn._alphabet import Symbols
 from puzzlecore.debruijn.checks import dash_hint, verify
 from puzzlecore.debruijn.sequence import DeBruijnSequence
@@ -20,7 +21,7 @@ from puzzlecore.errors import InputError, OutputExistsError
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from puzzlecore.debruijn._art import Art
+    from puzzlecore.debruijn._sprites.art import Art
 
 __all__ = ["SpriteStrip"]
 
@@ -90,10 +91,10 @@ class SpriteStrip:
         """
         from PIL import Image
 
-        from puzzlecore.debruijn._art import cells_for
+        from puzzlecore.debruijn._sprites.art import cells_for
 
         indices = np.resize(self._indices, len(self._indices) + (self._n - 1) * linear)
-        widest = _png.MAX_SIDE // len(indices)
+        widest = png.MAX_SIDE // len(indices)
         cell = min(96, widest) if cell is None else integer(cell, "cell", 4, min(1024, widest))
         require_memory(4 * cell * cell * len(indices), "this strip", "use smaller cells")
         cells = cells_for(self._names, cell, art)
@@ -104,7 +105,7 @@ class SpriteStrip:
 
     def save(
         self,
-        directory: _files.PathLike,
+        directory: files.PathLike,
         *,
         cell: int | None = None,
         art: "Art | None" = None,
@@ -128,7 +129,7 @@ class SpriteStrip:
                 joiner.join(names[i] for i in row): at for row, at in self._offsets.items()
             },
         }
-        page = resources.files(__package__).joinpath("_page.html").read_text("utf-8")
+        page = resources.files(__package__).joinpath("_sprites/page.html").read_text("utf-8")
         contents = {
             "strip.png": png.getvalue(),
             "offsets.json": (json.dumps(facts, indent=1) + "\n").encode(),
@@ -159,9 +160,9 @@ def _write_together(folder: Path, contents: dict[str, bytes], overwrite: bool) -
     """Write all the files before any of them appears."""
     if folder.exists() and not folder.is_dir():
         raise OutputExistsError(f"{folder} exists and is not a folder: choose another name")
-    with _files.write_errors(folder), ExitStack() as stack:
+    with files.write_errors(folder), ExitStack() as stack:
         folder.mkdir(parents=True, exist_ok=True)
         for name, data in contents.items():
-            file = stack.enter_context(_files.whole_file(folder / name, overwrite))
+            file = stack.enter_context(files.whole_file(folder / name, overwrite))
             file.write(data)
             file.flush()

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from puzzlecore import _windows
-from puzzlecore._arguments import Array
-from puzzlecore._files import PathLike, check_output, require_disk, whole_file
-from puzzlecore._streams import encode_bands
-from puzzlecore._windows import Ranges
+from puzzlecore._core import slicing
+from puzzlecore._core.arguments import Array
+from puzzlecore._core.slicing import Ranges
+from puzzlecore._io.bands import encode_bands
+from puzzlecore._io.files import PathLike, check_output, require_disk, whole_file
 from puzzlecore.errors import InputError
 from puzzlecore.lazy import LazyArray
 from puzzlecore.storage.stored import StoredArray
@@ -21,9 +21,9 @@ _BAND_BYTES = 4 << 20
 
 def save(lazy: LazyArray, path: PathLike, ranges: Ranges, threads: int, overwrite: bool) -> None:
     check_output(path, overwrite)
-    size = _windows.size_of(ranges) * lazy.dtype.itemsize
+    size = slicing.size_of(ranges) * lazy.dtype.itemsize
     require_disk(path, size + 128, "save a part of it; or try .zarr, which is compressed")
-    header = {"descr": lazy.dtype.str, "fortran_order": False, "shape": _windows.shape_of(ranges)}
+    header = {"descr": lazy.dtype.str, "fortran_order": False, "shape": slicing.shape_of(ranges)}
     cells = _BAND_BYTES // lazy.dtype.itemsize
     with whole_file(path, overwrite) as file:
         np.lib.format.write_array_header_1_0(file, header)
@@ -55,7 +55,7 @@ def load(path: PathLike) -> StoredArray:
     def read(ranges: Ranges) -> Array:
         # A new map each time: pages read through a lasting one would pile up in the process.
         return np.asarray(
-            np.memmap(where, dtype, "r", offset, shape, order)[_windows.as_slices(ranges)]
+            np.memmap(where, dtype, "r", offset, shape, order)[slicing.as_slices(ranges)]
         )
 
     return StoredArray(shape, dtype, read)

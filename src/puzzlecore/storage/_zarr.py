@@ -13,11 +13,11 @@ from typing import Any
 
 import numpy as np
 
-from puzzlecore import _progress, _windows
-from puzzlecore._arguments import Array
-from puzzlecore._files import PathLike, check_folder, real_path, require_disk, write_errors
-from puzzlecore._threads import run_all
-from puzzlecore._windows import Ranges
+from puzzlecore._core import progress, slicing
+from puzzlecore._core.arguments import Array
+from puzzlecore._core.slicing import Ranges
+from puzzlecore._core.threads import run_all
+from puzzlecore._io.files import PathLike, check_folder, real_path, require_disk, write_errors
 from puzzlecore.errors import InputError, OutputExistsError, TooLargeError, WriteError
 from puzzlecore.lazy import LazyArray
 from puzzlecore.storage import cluster
@@ -53,9 +53,9 @@ def save(
         if replacing and _holds_other(target, content, overwrite=True):
             _remove(target)
 
-        array = _open_for_writing(target, _windows.shape_of(ranges), lazy.dtype, content)
+        array = _open_for_writing(target, slicing.shape_of(ranges), lazy.dtype, content)
         job = _Job(lazy, ranges, str(target), content, Grid(array.shape, array.chunks))
-        with _progress.task("writing", job.grid.count) as advance:
+        with progress.task("writing", job.grid.count) as advance:
             if client is None:
 
                 def write(number: int) -> None:
@@ -88,11 +88,11 @@ def load(path: PathLike) -> StoredArray:
     def read(ranges: Ranges) -> Array:
         ascending = tuple(axis if axis.step > 0 else axis[::-1] for axis in ranges)
         if not all(ranges):
-            return np.empty(_windows.shape_of(ranges), array.dtype)
+            return np.empty(slicing.shape_of(ranges), array.dtype)
         if record:
             _require_chunks(path, array, ascending)
         with _decoding(f"{path} has a damaged chunk; saving it again will redo it"):
-            values = np.asarray(array[_windows.as_slices(ascending)])
+            values = np.asarray(array[slicing.as_slices(ascending)])
         return np.flip(values, tuple(i for i, axis in enumerate(ranges) if axis.step < 0))
 
     return StoredArray(array.shape, array.dtype, read, chunks, record["content"] if record else {})
@@ -120,7 +120,7 @@ class _Job:
     def write_chunk(self, array: Any, number: int) -> None:
         """Write one chunk, unless it is there and right. Computing it is the cheap part."""
         part = self.grid.window(number)
-        values = self.lazy.read(_windows.as_slices(_windows.within(self.ranges, part)), threads=1)
+        values = self.lazy.read(slicing.as_slices(slicing.within(self.ranges, part)), threads=1)
         if (file := _chunk_file(self.path, self.grid.place(number))).exists():
             with suppress(InputError), _decoding("damaged"):
                 if np.array_equal(array[part], values):
@@ -177,7 +177,7 @@ def _recorded_shape(record: dict[str, Any]) -> tuple[int, ...] | None:
     try:
         content = record["content"]
         axes = zip(content["window"], content["shape"], strict=True)
-        return _windows.shape_of(tuple(range(start, stop, step) for (start, stop, step), _ in axes))
+        return slicing.shape_of(tuple(range(start, stop, step) for (start, stop, step), _ in axes))
     except (LookupError, TypeError, ValueError):
         return None
 

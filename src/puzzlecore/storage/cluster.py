@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from puzzlecore import _windows
-from puzzlecore._arguments import spell
-from puzzlecore._progress import Advance
-from puzzlecore._windows import Ranges, Window
+from puzzlecore._core import slicing
+from puzzlecore._core.arguments import spell
+from puzzlecore._core.progress import Advance
+from puzzlecore._core.slicing import Ranges, Window
 from puzzlecore.errors import InputError, PuzzleError, TooLargeError
 from puzzlecore.lazy import LazyArray
 from puzzlecore.storage._chunks import Grid
@@ -30,7 +30,7 @@ def to_dask(lazy: LazyArray, chunks: Any = "auto", *, window: Window | None = No
     if not isinstance(lazy, LazyArray):
         raise TypeError(f"to_dask takes a lazy array such as Tiling.ids, not {type(lazy).__name__}")
     dask_array = require("dask.array")
-    source = _Window(lazy, _windows.resolve(window, lazy.shape))
+    source = _Window(lazy, slicing.resolve(window, lazy.shape))
     if max(source.shape) >= 2**53:  # Dask does some of its arithmetic in floats
         raise TooLargeError(f"{spell(max(source.shape))} is too long for Dask: pass a window")
     if isinstance(chunks, str) and chunks == "auto":
@@ -48,7 +48,7 @@ def to_dask(lazy: LazyArray, chunks: Any = "auto", *, window: Window | None = No
 def _chunk_count(chunks: Any, source: "_Window") -> int:
     """Count the chunks without listing them, as Dask would, however many there are."""
     if isinstance(chunks, str):
-        return int(_windows.size_of(source.ranges) * source.dtype.itemsize) // int(
+        return int(slicing.size_of(source.ranges) * source.dtype.itemsize) // int(
             require("dask.utils").parse_bytes(chunks)
         )
     if isinstance(chunks, dict):
@@ -68,11 +68,11 @@ class _Window:
 
     def __init__(self, lazy: LazyArray, ranges: Ranges) -> None:
         self.lazy, self.ranges = lazy, ranges
-        self.shape, self.dtype, self.ndim = _windows.shape_of(ranges), lazy.dtype, lazy.ndim
+        self.shape, self.dtype, self.ndim = slicing.shape_of(ranges), lazy.dtype, lazy.ndim
 
     def __getitem__(self, key: Any) -> Any:
-        part, squeeze = _windows.split_key(key, self.shape)
-        window = _windows.as_slices(_windows.within(self.ranges, part))
+        part, squeeze = slicing.split_key(key, self.shape)
+        window = slicing.as_slices(slicing.within(self.ranges, part))
         return self.lazy.read(window, threads=1)[squeeze]
 
 

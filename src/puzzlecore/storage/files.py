@@ -3,10 +3,10 @@
 import os
 from typing import Any
 
-from puzzlecore import _windows
-from puzzlecore._files import PathLike, suffix_among
-from puzzlecore._threads import thread_count
-from puzzlecore._windows import Window
+from puzzlecore._core import slicing
+from puzzlecore._core.slicing import Window
+from puzzlecore._core.threads import thread_count
+from puzzlecore._io.files import PathLike, suffix_among
 from puzzlecore.errors import InputError
 from puzzlecore.lazy import LazyArray
 from puzzlecore.storage import _npy, _zarr
@@ -34,7 +34,7 @@ def save(
     """
     if not isinstance(lazy, LazyArray):
         raise TypeError(f"save takes a lazy array such as Tiling.ids, not {type(lazy).__name__}")
-    ranges = _windows.resolve(window, lazy.shape)
+    ranges = slicing.resolve(window, lazy.shape)
     workers = thread_count(threads)
     if suffix_among(path, SUFFIXES) == ".zarr":
         _zarr.save(lazy, path, ranges, workers, client, overwrite)

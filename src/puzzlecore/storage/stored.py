@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from puzzlecore import _windows
-from puzzlecore._arguments import Array
-from puzzlecore._limits import require_memory
-from puzzlecore._windows import Ranges
+from puzzlecore._core import slicing
+from puzzlecore._core.arguments import Array
+from puzzlecore._core.memory import require_memory
+from puzzlecore._core.slicing import Ranges
 
 __all__ = ["StoredArray"]
 
@@ -30,9 +30,9 @@ class StoredArray:
     content: dict[str, Any] = field(default_factory=dict)
 
     def __getitem__(self, key: Any) -> Any:
-        window, squeeze = _windows.split_key(key, self.shape)
-        ranges = _windows.resolve(window, self.shape)
-        size = _windows.size_of(ranges) * self.dtype.itemsize
+        window, squeeze = slicing.split_key(key, self.shape)
+        ranges = slicing.resolve(window, self.shape)
+        size = slicing.size_of(ranges) * self.dtype.itemsize
         require_memory(size, "this part of the stored array", "read a smaller slice")
         return self._read(ranges)[squeeze]
 

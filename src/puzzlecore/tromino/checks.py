@@ -8,14 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from puzzlecore import _progress, _sources, _windows
-from puzzlecore._arguments import Array
-from puzzlecore._limits import require_memory
-from puzzlecore._text import whole_number
-from puzzlecore._threads import map_ordered, thread_count
-from puzzlecore._windows import Ranges, Window
+from puzzlecore._core import progress, slicing
+from puzzlecore._core.arguments import Array
+from puzzlecore._core.memory import require_memory
+from puzzlecore._core.slicing import Ranges, Window
+from puzzlecore._core.threads import map_ordered, thread_count
+from puzzlecore._io import any_array
+from puzzlecore._io.decoding import whole_number
 from puzzlecore.errors import InputError, TooLargeError
-from puzzlecore.tromino._board import Cell, checked_hole
+from puzzlecore.tromino._shapes import Cell, checked_hole
 from puzzlecore.verdict import Verdict
 
 __all__ = ["verify", "verify_codes"]
@@ -104,9 +105,9 @@ def _verify(
     threads: int | None,
 ) -> Verdict:
     hole = checked_hole(hole, board.shape)
-    ranges = _windows.resolve_solid(window, board.shape, "verify")
-    cells = _windows.size_of(ranges)
-    if cells > _sources.MAX_VERIFIED:
+    ranges = slicing.resolve_solid(window, board.shape, "verify")
+    cells = slicing.size_of(ranges)
+    if cells > any_array.MAX_VERIFIED:
         raise TooLargeError(
             f"{cells} cells are more than the 2^42 that can be verified: use a window"
         )
@@ -118,7 +119,7 @@ def _verify(
 
     found: Cell | None = None
     with (
-        _progress.task("verifying", cells) as advance,
+        progress.task("verifying", cells) as advance,
         closing(map_ordered(examine, _parts(board, ranges), thread_count(threads))) as pieces,
     ):
         for piece, lone_cells in pieces:
@@ -158,46 +159,44 @@ class _Numbering:
         self.tile_count, self.seen = tile_count, np.zeros(size, np.uint8)
 
     def claim(self, piece: _Piece) -> Verdict:
-        from puzzlecore.tromino import _inspect
+        from puzzlecore.tromino._verifier import loops
 
         assert piece.ids is not None
         assert piece.marks is not None
-        index = _inspect.claim_ids(piece.ids, self.seen, self.tile_count)
+        index = loops.claim_ids(piece.ids, self.seen, self.tile_count)
         if index < 0:
             return Verdict(True)
-        cell = piece.cells_where(piece.marks == _inspect.ELBOW, index + 1)[-1]
+        cell = piece.cells_where(piece.marks == loops.ELBOW, index + 1)[-1]
         in_range = 1 <= int(piece.ids[index]) <= self.tile_count
         problem = "which another tile has too" if in_range else f"not one of 1..{self.tile_count}"
         return _fault(cell, f"the tile at {_place(cell)} has id {piece.label(cell)}, {problem}")
 
 
 def _label_piece(numbered: bool, piece: _Piece) -> list[Cell]:
-    from puzzlecore.tromino import _inspect
+    from puzzlecore.tromino._verifier import loops
 
     block = _as_unsigned(piece.values)
-    marks = _inspect.mark_labels(block)
+    marks = loops.mark_labels(block)
     lone_cells = _survey(piece, marks, _describe_group)
     if numbered and piece.fault is None:
         block = _as_ids(piece.values)
         rows, cols = piece.inner
-        piece.ids = _inspect.elbow_labels(
-            block, marks, rows.start, rows.stop, cols.start, cols.stop
-        )
+        piece.ids = loops.elbow_labels(block, marks, rows.start, rows.stop, cols.start, cols.stop)
     return lone_cells
 
 
 def _code_piece(piece: _Piece) -> list[Cell]:
-    from puzzlecore.tromino import _inspect
+    from puzzlecore.tromino._verifier import loops
 
     codes = piece.values
     if codes.dtype != np.uint8:
         codes = np.where((codes >= 0) & (codes < 16), codes, 16).astype(np.uint8)
-    return _survey(piece, _inspect.mark_codes(np.ascontiguousarray(codes)), _describe_code)
+    return _survey(piece, loops.mark_codes(np.ascontiguousarray(codes)), _describe_code)
 
 
 def _survey(piece: _Piece, marks: Array, describe: Callable[[_Piece, Cell], Verdict]) -> list[Cell]:
     """Note the piece's first fault, and return the first two lone cells that come before it."""
-    from puzzlecore.tromino._inspect import FAULT, LONE
+    from puzzlecore.tromino._verifier.loops import FAULT, LONE
 
     piece.marks = marks = marks[piece.inner]
     lone_cells = piece.cells_where(marks == LONE, 2) if marks.min() == LONE else []
@@ -236,7 +235,7 @@ def _place(cell: Cell) -> str:
 
 
 def _as_board(labels: Any) -> Any:
-    if not _sources.is_array(labels):
+    if not any_array.is_array(labels):
         if isinstance(labels, str | bytes) or not hasattr(labels, "__len__"):
             raise TypeError(f"a board is an array or a list of rows, not {type(labels).__name__}")
         labels = _from_rows(labels)
@@ -287,15 +286,15 @@ def _as_ids(values: Array) -> Array:
 
 
 def _parts(board: Any, ranges: Ranges) -> Iterator[Ranges]:
-    if chunks := _sources.chunk_shape(board):
+    if chunks := any_array.chunk_shape(board):
         # Set back by the halo, a piece reaches into its neighbours on two sides, not four.
         setback, block = HALO, tuple(max(HALO + 1, _PIECE_CHUNKS * side) for side in chunks)
     else:
         width = min(len(ranges[1]), _PIECE_WIDTH)
         setback, block = 0, (_PIECE_CELLS // width, width)
-    for part in _windows.blocks(tuple(len(axis) + setback for axis in ranges), block):
+    for part in slicing.blocks(tuple(len(axis) + setback for axis in ranges), block):
         moved = tuple(slice(max(0, span.start - setback), span.stop - setback) for span in part)
-        yield _windows.within(ranges, moved)
+        yield slicing.within(ranges, moved)
 
 
 def _read(board: Any, part: Ranges) -> _Piece:
@@ -307,4 +306,4 @@ def _read(board: Any, part: Ranges) -> _Piece:
         slice(axis.start - halo.start, axis.stop - halo.start)
         for axis, halo in zip(part, outer, strict=True)
     )
-    return _Piece(_sources.read_piece(board, outer), (outer[0].start, outer[1].start), inner)
+    return _Piece(any_array.read_piece(board, outer), (outer[0].start, outer[1].start), inner)

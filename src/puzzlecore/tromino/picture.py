@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 
-from puzzlecore import _png, _windows
-from puzzlecore._arguments import Array, integer
-from puzzlecore._colours import BLACK, WHITE, Colour, css, ink_on
-from puzzlecore._pictures import Drawing
-from puzzlecore._streams import encode_bands
-from puzzlecore._windows import Ranges, Window
+from puzzlecore._core import slicing
+from puzzlecore._core.arguments import Array, integer
+from puzzlecore._core.slicing import Ranges, Window
+from puzzlecore._draw import png
+from puzzlecore._draw.colours import BLACK, WHITE, Colour, css, ink_on
+from puzzlecore._draw.drawing import Drawing
+from puzzlecore._io.bands import encode_bands
 from puzzlecore.errors import InputError
-from puzzlecore.tromino._board import is_classic
-from puzzlecore.tromino._colouring import HOLE, PALETTE, colour_cells
+from puzzlecore.tromino._pictures.colouring import HOLE, PALETTE, colour_cells
+from puzzlecore.tromino._shapes import is_classic
 
 if TYPE_CHECKING:
     from puzzlecore.tromino.tiling import Tiling
@@ -53,8 +54,8 @@ class Picture(Drawing):
         threads: int | None,
     ) -> None:
         self._tiling, self._numbers, self._threads = tiling, numbers, threads
-        self._ranges = _windows.resolve_solid(window, tiling.shape, "draw")
-        self._rows, self._cols = _windows.shape_of(self._ranges)
+        self._ranges = slicing.resolve_solid(window, tiling.shape, "draw")
+        self._rows, self._cols = slicing.shape_of(self._ranges)
         self._digits = len(str(tiling.tile_count))
         if cell is None:
             fitting = min(32, 1024 // max(self._rows, self._cols))
@@ -111,7 +112,7 @@ class Picture(Drawing):
 
     def _cells(self) -> Iterator[tuple[int, int, int, Colour]]:
         """Yield the row, column, code and colour of each cell of a small window."""
-        codes = self._tiling.codes.read(_windows.as_slices(self._ranges))
+        codes = self._tiling.codes.read(slicing.as_slices(self._ranges))
         colours = self._colours(codes, self._ranges)
         for (row, col), code in np.ndenumerate(codes):
             yield row, col, int(code), PALETTE[colours[row, col]]
@@ -119,7 +120,7 @@ class Picture(Drawing):
     def _labels(self) -> Iterator[tuple[int, int, int, Colour]]:
         """Yield the row, column, id and ink of each number. They stand on the tiles' elbows."""
         if self._numbers:
-            ids = self._tiling.ids.read(_windows.as_slices(self._ranges))
+            ids = self._tiling.ids.read(slicing.as_slices(self._ranges))
             for row, col, code, colour in self._cells():
                 if code // 4 + code % 4 == 3:
                     yield row, col, int(ids[row, col]), ink_on(colour)
@@ -154,9 +155,9 @@ class Picture(Drawing):
 
     def _write_png(self, file: BinaryIO) -> None:
         width, height = self.size
-        if max(width, height) > _png.MAX_SIDE or width * self._cell > MAX_ROW_PIXELS:
+        if max(width, height) > png.MAX_SIDE or width * self._cell > MAX_ROW_PIXELS:
             raise InputError(
-                f"a PNG of {width}x{height} pixels is past the limit of {_png.MAX_SIDE} a side "
+                f"a PNG of {width}x{height} pixels is past the limit of {png.MAX_SIDE} a side "
                 f"and {MAX_ROW_PIXELS} in a row of cells: choose a --window, or smaller cells"
             )
         if not self._numbers:
@@ -170,15 +171,15 @@ class Picture(Drawing):
             )
 
     def _stream_tiles(self, file: BinaryIO) -> None:
-        def encode(codes: Array, where: Ranges) -> _png.Band:
+        def encode(codes: Array, where: Ranges) -> png.Band:
             pixels = self._colours(codes, where)
             if self._cell > 1:
                 pixels = self._stamps[pixels, codes].swapaxes(1, 2).reshape(-1, self.size[0])
-            return _png.encode_band(pixels)
+            return png.encode_band(pixels)
 
         cells = max(self._cols, _BAND_PIXELS // self._cell**2)
         bands = encode_bands(self._tiling.codes, self._ranges, encode, cells, self._threads)
-        _png.write(file, *self.size, _INKS, bands)
+        png.write(file, *self.size, _INKS, bands)
 
     @cached_property
     def _stamps(self) -> Array:

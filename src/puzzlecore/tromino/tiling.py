@@ -5,15 +5,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from puzzlecore._arguments import Array, integer, spell
-from puzzlecore._windows import Ranges, Window
+from puzzlecore._core.arguments import Array, integer, spell
+from puzzlecore._core.slicing import Ranges, Window
 from puzzlecore.errors import UntileableError
 from puzzlecore.lazy import LazyArray
-from puzzlecore.tromino import _board
-from puzzlecore.tromino._board import Cell, Size
-from puzzlecore.tromino._plan import plan
-from puzzlecore.tromino._rectangle import RectangleLayout
-from puzzlecore.tromino._square import SquareLayout
+from puzzlecore.tromino import _shapes
+from puzzlecore.tromino._layouts.bricks import plan
+from puzzlecore.tromino._layouts.rectangle import RectangleLayout
+from puzzlecore.tromino._layouts.square import SquareLayout
+from puzzlecore.tromino._shapes import Cell, Size
 from puzzlecore.tromino.picture import Picture
 
 __all__ = ["Tile", "Tiling", "tile"]
@@ -58,12 +58,12 @@ class Tiling:
     """
 
     def __init__(self, size: Size, hole: Cell | None = None) -> None:
-        self._shape = shape = _board.checked_shape(size)
-        self._hole = hole = _board.checked_hole(hole, shape)
+        self._shape = shape = _shapes.checked_shape(size)
+        self._hole = hole = _shapes.checked_hole(hole, shape)
         self._layout: SquareLayout | RectangleLayout
-        if hole and _board.is_classic(shape):
+        if hole and _shapes.is_classic(shape):
             self._layout = SquareLayout(shape[0].bit_length() - 1, *hole)
-        elif reason := _board.why_untileable(shape, hole):
+        elif reason := _shapes.why_untileable(shape, hole):
             raise UntileableError(reason)
         else:
             self._layout = RectangleLayout(plan(shape, hole))
@@ -97,7 +97,7 @@ class Tiling:
         """Return the tile that covers a cell, or None on the hole."""
         row, col = integer(row, "row"), integer(col, "col")
         if not (0 <= row < self._shape[0] and 0 <= col < self._shape[1]):
-            raise IndexError(_board.off_board("cell", row, col, self._shape))
+            raise IndexError(_shapes.off_board("cell", row, col, self._shape))
         return None if (row, col) == self._hole else self._tile_over(row, col)
 
     def tile_by_id(self, id: int) -> Tile:
@@ -164,7 +164,7 @@ class _Cells(LazyArray):
         self.shape, self.dtype = tiling.shape, dtype
 
     def __str__(self) -> str:
-        return f"a {_board.board_name(self._tiling.shape)} board of {self._name}"
+        return f"a {_shapes.board_name(self._tiling.shape)} board of {self._name}"
 
     def _recipe(self) -> dict[str, Any]:
         hole = self._tiling.hole

@@ -1,0 +1,1 @@
+"""What every family needs: checks on arguments, memory, threads, progress and slicing."""

@@ -1,3 +1,0 @@
-from puzzlecore._arguments import Array
-
-def format_rows(rows: Array, width: int, separator: int, end: int) -> bytes: ...

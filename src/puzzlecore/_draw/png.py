@@ -1,0 +1,51 @@
+"""A streaming writer of 16-colour PNGs. Pillow needs the whole image in memory."""
+
+import struct
+import zlib
+from collections.abc import Iterable, Sequence
+from typing import BinaryIO, NamedTuple
+
+import numpy as np
+
+from puzzlecore._core.arguments import Array
+from puzzlecore._draw.colours import Colour
+
+MAX_SIDE = 1_000_000  # the default limit of libpng, and so of most viewers
+
+
+class Band(NamedTuple):
+    """Some whole rows of an image, compressed on their own so that threads can share the work."""
+
+    raw: bytes
+    deflated: bytes
+
+
+def encode_band(pixels: Array) -> Band:
+    """Pack palette indices two to a byte, behind each row's filter byte, and compress them."""
+    height, width = pixels.shape
+    rows = np.zeros((height, 1 + (width + 1) // 2), np.uint8)
+    rows[:, 1:] = pixels[:, ::2] * 16
+    rows[:, 1 : 1 + width // 2] |= pixels[:, 1::2]
+    raw = rows.tobytes()
+    deflater = zlib.compressobj(wbits=-15)
+    # A sync flush ends on a byte and leaves the stream open, so bands can be concatenated.
+    return Band(raw, deflater.compress(raw) + deflater.flush(zlib.Z_SYNC_FLUSH))
+
+
+def write(
+    file: BinaryIO, width: int, height: int, palette: Sequence[Colour], bands: Iterable[Band]
+) -> None:
+    def chunk(kind: bytes, data: bytes) -> None:
+        checksum = zlib.crc32(data, zlib.crc32(kind))
+        file.write(struct.pack(">I", len(data)) + kind + data + struct.pack(">I", checksum))
+
+    file.write(b"\x89PNG\r\n\x1a\n")
+    chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 4, 3, 0, 0, 0))  # 4-bit palette
+    chunk(b"PLTE", b"".join(map(bytes, palette)))
+    chunk(b"IDAT", b"\x78\x9c")  # the zlib header
+    adler = zlib.adler32(b"")
+    for band in bands:
+        adler = zlib.adler32(band.raw, adler)
+        chunk(b"IDAT", band.deflated)
+    chunk(b"IDAT", b"\x03\x00" + struct.pack(">I", adler))  # an empty last block, the checksum
+    chunk(b"IEND", b"")

@@ -1,0 +1,30 @@
+"""Read pieces of anybody's array: in memory, mapped from a file, stored in chunks, or lazy."""
+
+from typing import Any
+
+import numpy as np
+
+from puzzlecore._core.arguments import Array
+from puzzlecore.lazy import LazyArray
+
+# Verifying more cells than this would take hours.
+MAX_VERIFIED = 2**42
+
+
+def is_array(source: object) -> bool:
+    """Whether `source` can be sliced like an array, without reading it whole."""
+    return all(hasattr(source, name) for name in ("shape", "dtype", "__getitem__"))
+
+
+def read_piece(source: Any, window: tuple[slice, ...]) -> Array:
+    if isinstance(source, LazyArray):
+        return source.read(window, threads=1)  # the caller spreads the pieces over threads
+    return np.asarray(source[window])
+
+
+def chunk_shape(source: object) -> tuple[int, ...] | None:
+    """Return the shape of the chunks in which `source` is stored, if it has any."""
+    chunks = getattr(source, "chunks", None)
+    if isinstance(chunks, tuple) and all(isinstance(side, int) for side in chunks):
+        return chunks
+    return None

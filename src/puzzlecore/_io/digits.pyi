@@ -1,0 +1,3 @@
+from puzzlecore._core.arguments import Array
+
+def format_rows(rows: Array, width: int, separator: int, end: int) -> bytes: ...

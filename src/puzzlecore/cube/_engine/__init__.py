@@ -1,0 +1,1 @@
+"""The kernels that move stickers, and the code that plans their work."""

@@ -1,0 +1,195 @@
+/* after = before[table] for byte states, as vector shuffles, with portable twins.
+ *
+ * A shuffle reaches only so far: 16 bytes with AVX2, 64 with AVX-512 VBMI. So each vector of the
+ * result is the OR of `depth` shuffles, each of its own window of the state. A table's plan lists
+ * the windows and the shuffle controls; a control byte with its top bit set takes nothing.
+ */
+#ifndef PUZZLECORE_GATHER_H
+#define PUZZLECORE_GATHER_H
+
+#include "_native/simd.h"
+
+typedef struct {
+    int level;
+    size_t size;             /* stickers in a state */
+    size_t vectors, depth;   /* per state, and per vector */
+    const uint32_t *tables;  /* [table][size] */
+    const uint32_t *windows; /* [table][vectors][depth]: offsets into the state */
+    const uint8_t *controls; /* [table][vectors][depth][vector width] */
+} Plan;
+
+/* A gather of `count` states may write this far past the last one. */
+enum { GATHER_OVERRUN = 64 };
+
+static inline void gather_one(
+    const uint8_t *before, const uint32_t *table, uint8_t *after, size_t size)
+{
+    size_t i = 0;
+    for (; i + 6 <= size; i += 6) /* unrolled by what divides the size of every cube */
+        for (size_t j = 0; j < 6; j++)
+            after[i + j] = before[table[i + j]];
+    for (; i < size; i++)
+        after[i] = before[table[i]];
+}
+
+#ifdef HAVE_X86_SIMD
+/* Reading comes in bursts between the sink's writes, too short for the processor to follow. */
+enum { PREFETCH_DISTANCE = 4096 };
+
+TARGET_AVX2 static inline void prefetch_ahead(const uint8_t *state, size_t size)
+{
+    for (size_t i = 0; i < size; i += CACHE_LINE)
+        prefetch((const void *)((uintptr_t)state + PREFETCH_DISTANCE + i));
+}
+
+TARGET_AVX2 static inline __m256i load_window(const uint8_t *at)
+{
+    return _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)at));
+}
+
+TARGET_AVX2 static inline __m256i take(__m256i result, __m256i window, const __m256i *control)
+{
+    return _mm256_or_si256(result, _mm256_shuffle_epi8(window, _mm256_loadu_si256(control)));
+}
+
+/* A small state has the same windows for every move. Inlined, so that `size` is a constant. */
+TARGET_AVX2 __attribute__((always_inline)) static inline void gather_small_avx2(
+    Plan plan, const uint8_t *before, const uint32_t *moves, uint8_t *after, size_t count,
+    size_t size)
+{
+    const size_t vectors = (size + 31) / 32, depth = (size + 15) / 16;
+    for (size_t s = 0; s < count; s++, before += size, after += size) {
+        const __m256i *control = (const __m256i *)plan.controls + moves[s] * vectors * depth;
+        __m256i windows[4];
+        prefetch_ahead(before, size);
+        for (size_t d = 0; d < depth; d++)
+            windows[d] = load_window(before + (d + 1 < depth ? 16 * d : size - 16));
+        for (size_t v = 0; v < vectors; v++) {
+            __m256i result = _mm256_setzero_si256();
+            for (size_t d = 0; d < depth; d++)
+                result = take(result, windows[d], control++);
+            _mm256_storeu_si256((__m256i *)after + v, result);
+        }
+    }
+}
+
+TARGET_AVX2 static inline void gather_avx2(
+    Plan plan, const uint8_t *before, const uint32_t *moves, uint8_t *after, size_t count)
+{
+    if (plan.size == 24) {
+        gather_small_avx2(plan, before, moves, after, count, 24);
+        return;
+    }
+    if (plan.size == 54) {
+        gather_small_avx2(plan, before, moves, after, count, 54);
+        return;
+    }
+    for (size_t s = 0; s < count; s++, before += plan.size, after += plan.size) {
+        const uint32_t *window = plan.windows + moves[s] * plan.vectors * plan.depth;
+        const __m256i *control =
+            (const __m256i *)plan.controls + moves[s] * plan.vectors * plan.depth;
+        prefetch_ahead(before, plan.size);
+        for (size_t v = 0; v < plan.vectors; v++) {
+            __m256i result = _mm256_setzero_si256();
+            for (size_t d = 0; d < plan.depth; d++)
+                result = take(result, load_window(before + *window++), control++);
+            _mm256_storeu_si256((__m256i *)after + v, result);
+        }
+    }
+}
+
+TARGET_AVX512 static inline void gather_avx512(
+    Plan plan, const uint8_t *before, const uint32_t *moves, uint8_t *after, size_t count)
+{
+    const __mmask64 in_state = plan.size < 64 ? (1ULL << plan.size) - 1 : ~0ULL;
+    for (size_t s = 0; s < count; s++, before += plan.size, after += plan.size) {
+        const uint32_t *window = plan.windows + moves[s] * plan.vectors * plan.depth;
+        const uint8_t *controls = plan.controls + moves[s] * plan.vectors * plan.depth * 64;
+        prefetch_ahead(before, plan.size);
+        for (size_t v = 0; v < plan.vectors; v++) {
+            __m512i result = _mm512_setzero_si512();
+            for (size_t d = 0; d < plan.depth; d++, controls += 64) {
+                __m512i source = _mm512_maskz_loadu_epi8(in_state, before + *window++);
+                __m512i control = _mm512_loadu_si512(controls);
+                __mmask64 taken = ~_mm512_movepi8_mask(control);
+                result = _mm512_mask_permutexvar_epi8(result, taken, control, source);
+            }
+            _mm512_storeu_si512(after + 64 * v, result);
+        }
+    }
+}
+
+/* Pick 32 bytes from 64. Bits 4 and 5 of an index choose among four broadcast quarters. */
+TARGET_AVX2 static inline __m256i pick_avx2(const __m256i quarters[4], const uint8_t *indices)
+{
+    __m256i index = _mm256_loadu_si256((const __m256i *)indices);
+    __m256i bit4 = _mm256_slli_epi16(index, 3), bit5 = _mm256_slli_epi16(index, 2);
+    __m256i low = _mm256_blendv_epi8(
+        _mm256_shuffle_epi8(quarters[0], index), _mm256_shuffle_epi8(quarters[1], index), bit4);
+    __m256i high = _mm256_blendv_epi8(
+        _mm256_shuffle_epi8(quarters[2], index), _mm256_shuffle_epi8(quarters[3], index), bit4);
+    return _mm256_blendv_epi8(low, high, bit5);
+}
+
+TARGET_AVX2 static inline void chain_avx2(
+    uint8_t *state, const uint8_t *tables, const uint32_t *tokens, size_t count)
+{
+    __m256i low = _mm256_loadu_si256((__m256i *)state);
+    __m256i high = _mm256_loadu_si256((__m256i *)state + 1);
+    for (size_t i = 0; i < count; i++) {
+        const __m256i quarters[4] = {
+            _mm256_permute2x128_si256(low, low, 0x00), _mm256_permute2x128_si256(low, low, 0x11),
+            _mm256_permute2x128_si256(high, high, 0x00), _mm256_permute2x128_si256(high, high, 0x11)};
+        low = pick_avx2(quarters, tables + 64 * (size_t)tokens[i]);
+        high = pick_avx2(quarters, tables + 64 * (size_t)tokens[i] + 32);
+    }
+    _mm256_storeu_si256((__m256i *)state, low);
+    _mm256_storeu_si256((__m256i *)state + 1, high);
+}
+
+TARGET_AVX512 static inline void chain_avx512(
+    uint8_t *state, const uint8_t *tables, const uint32_t *tokens, size_t count)
+{
+    __m512i held = _mm512_loadu_si512(state);
+    for (size_t i = 0; i < count; i++)
+        held = _mm512_permutexvar_epi8(_mm512_loadu_si512(tables + 64 * (size_t)tokens[i]), held);
+    _mm512_storeu_si512(state, held);
+}
+#endif
+
+/* Give each of `count` states its own move. `before` and `after` must not overlap. */
+static inline void gather_states(
+    const Plan *plan, const uint8_t *before, const uint32_t *moves, uint8_t *after, size_t count)
+{
+    const size_t size = plan->size;
+    switch (plan->level) {
+#ifdef HAVE_X86_SIMD
+    case SIMD_AVX512: gather_avx512(*plan, before, moves, after, count); break;
+    case SIMD_AVX2: gather_avx2(*plan, before, moves, after, count); break;
+#endif
+    default:
+        for (size_t s = 0; s < count; s++)
+            gather_one(before + s * size, plan->tables + moves[s] * size, after + s * size, size);
+    }
+}
+
+/* Apply a series of 64-byte tables to one 64-byte state, which stays in registers. */
+static inline void gather_chain(
+    int level, uint8_t *state, const uint8_t *tables, const uint32_t *tokens, size_t count)
+{
+    switch (level) {
+#ifdef HAVE_X86_SIMD
+    case SIMD_AVX512: chain_avx512(state, tables, tokens, count); break;
+    case SIMD_AVX2: chain_avx2(state, tables, tokens, count); break;
+#endif
+    default:
+        for (size_t i = 0; i < count; i++) {
+            uint8_t before[64];
+            memcpy(before, state, 64);
+            for (size_t j = 0; j < 64; j++)
+                state[j] = before[tables[64 * (size_t)tokens[i] + j]];
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,11 @@
+from puzzlecore._core.arguments import Array
+
+def permute_orbits(
+    memory: Array,
+    offsets: Array,
+    views: Array,
+    edges: Array,
+    sources: Array,
+    centres: Array,
+    done: Array,
+) -> None: ...

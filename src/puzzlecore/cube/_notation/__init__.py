@@ -1,0 +1,1 @@
+"""From the text of an algorithm to a tree of moves, and back."""

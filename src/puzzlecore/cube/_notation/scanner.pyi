@@ -1,0 +1,5 @@
+from puzzlecore._core.arguments import Array
+
+def scan(
+    text: bytes, tokens: Array, starts: Array, most_words: int
+) -> tuple[int, list[tuple[str, int]], int]: ...

@@ -1,5 +1,0 @@
-from puzzlecore._arguments import Array
-
-def scan(
-    text: bytes, tokens: Array, starts: Array, most_words: int
-) -> tuple[int, list[tuple[str, int]], int]: ...

@@ -1,0 +1,1 @@
+"""Sequences as text: reading what people save, and writing it."""

@@ -1,0 +1,1 @@
+"""Boards as text: reading what people save, and writing it."""

@@ -1,0 +1,10 @@
+from collections.abc import Sequence
+
+from puzzlecore._core.arguments import Array
+from puzzlecore.tromino._layouts.bricks import Region
+from puzzlecore.tromino._layouts.layout import Layout
+
+class RectangleLayout(Layout):
+    def __init__(self, regions: Sequence[Region]) -> None: ...
+    def cell_of(self, id: int) -> tuple[int, int]: ...
+    def fill(self, out: Array, top: int, left: int, streaming: bool) -> None: ...

@@ -1,0 +1,1 @@
+"""How boards are coloured and painted."""

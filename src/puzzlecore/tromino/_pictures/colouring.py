@@ -1,0 +1,58 @@
+"""Colours that always differ between tiles that share an edge, in any window of any board.
+
+A tile's colour depends only on where its 2x2 box lies, which each of its cells knows from its
+code. No two tiles have the same box.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from puzzlecore._core.arguments import Array
+from puzzlecore._core.slicing import Ranges
+from puzzlecore._draw.colours import BLACK, Colour
+
+# Okabe and Ito's palette for colour-blind readers, with a light grey added and the blue
+# darkened (protanopes see theirs as close to the purple), then the hole's black.
+PALETTE: list[Colour] = [
+    (86, 180, 233),
+    (240, 228, 66),
+    (213, 94, 0),
+    (0, 158, 115),
+    (230, 159, 0),
+    (0, 92, 165),
+    (204, 121, 167),
+    (236, 236, 236),
+    BLACK,
+]
+HOLE = 8
+_PERIOD = 8
+
+
+def _colour_of_box(row: int, col: int, classic: bool) -> int:
+    if classic:
+        # The smallest squares' tiles alternate like a chessboard; no two other tiles touch.
+        return 2 if (row | col) & 1 else (row ^ col) >> 1 & 1
+    # Boxes of touching tiles are at most two apart, and never two apart both ways. None of
+    # those offsets is a multiple of 8 in this sum.
+    return (3 * row + col) % 8
+
+
+def colour_cells(codes: Array, where: Ranges, classic: bool) -> Array:
+    """Return each cell's index into PALETTE, given its code and its place on the board."""
+    colours = np.empty_like(codes)
+    phases = (16 * (np.arange(codes.shape[1]) + where[1].start % _PERIOD) % 128).astype(np.uint8)
+    for offset, row in enumerate(where[0][:_PERIOD]):
+        table = _tables(classic)[row % _PERIOD]
+        colours[offset::_PERIOD] = table.take(codes[offset::_PERIOD] + phases)
+    return colours
+
+
+@cache
+def _tables(classic: bool) -> Array:
+    """Tabulate the colours by row phase, then by 16 * column phase + code."""
+    colours = [
+        _colour_of_box(row - (code >> 1 & 1), col - (code & 1), classic) if code else HOLE
+        for row, col, code in np.ndindex(_PERIOD, _PERIOD, 16)
+    ]
+    return np.array(colours, np.uint8).reshape(_PERIOD, -1)
