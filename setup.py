@@ -13,7 +13,7 @@ PACKAGE = SOURCE / "puzzlecore"
 SHARED_MODULE = "puzzlecore._native.cython_runtime"
 
 # No -march: wider instruction sets are chosen at run time (see _native/simd.h).
-FOR_KERNELS = ["/O2"] if sys.platform == "win32" else ["-O3", "-g0"]
+FOR_KERNELS = ["/O2", "/std:c11"] if sys.platform == "win32" else ["-O3", "-g0"]
 FOR_GLUE = ["/O1"] if sys.platform == "win32" else ["-O1", "-g0"]
 
 kernels = [

@@ -84,3 +84,33 @@ void de_bruijn(uint8_t *out, size_t k, size_t n)
         }
     }
 }
+
+/* Test and set a bit for each window of a cycle. `seen` is clear; `valid` gets the answer. */
+void check_windows(const uint8_t *symbols, size_t k, size_t n, size_t length, uint8_t *seen,
+                   uint8_t *valid)
+{
+    size_t number = 0;
+    for (size_t i = 0; i < n; i++)
+        number = number * k + symbols[i];
+    *valid = 0;
+    for (size_t start = 0, next = n % length; start < length; start++) {
+        if (seen[number >> 3] >> (number & 7) & 1)
+            return;
+        seen[number >> 3] |= 1 << (number & 7);
+        number = number * k + symbols[next] - length * symbols[start];
+        next = next + 1 < length ? next + 1 : 0;
+    }
+    *valid = 1;
+}
+
+/* The cycle of a shift register with these taps, lengthened by a zero: a de Bruijn sequence whose
+ * windows come in no order that a cache could use. */
+void shift_register(uint8_t *out, size_t n, size_t taps)
+{
+    const size_t length = (size_t)1 << n;
+    out[0] = 0;
+    for (size_t i = 1, state = (size_t)1 << (n - 1); i < length; i++) {
+        out[i] = state & 1;
+        state = state >> 1 | (size_t)__builtin_parityll(state & taps) << (n - 1);
+    }
+}

@@ -26,7 +26,7 @@ def pages_with(language):
     return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
 
 
-def test_docstrings():
+def test_docstrings(folder):
     results = [doctest.testmod(import_module(name)) for name in MODULES]
     assert sum(result.failed for result in results) == 0
     assert sum(result.attempted for result in results) > 40

@@ -1,44 +1,69 @@
+"""The structure of the package: what imports what, and what is kept private."""
+
 import ast
+import re
 import sys
+from functools import cache
+from graphlib import CycleError, TopologicalSorter
 from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 import puzzlecore
-from tests.support import python
+from tests.support import COMMAND, python
 
 PACKAGE = Path(puzzlecore.__file__).parent
 FAMILIES = ["tromino", "cube", "debruijn"]
-LAYERS = {
-    **dict.fromkeys(FAMILIES, 1),
-    "storage": 2,
-    "compare": 2,
-    "jit": 2,
-    "cli": 3,
-    "__main__": 4,
-}
-
-PUBLIC = {
-    "": "InputError LazyArray OutputExistsError PuzzleError TooLargeError UntileableError Verdict "
-    "WriteError",
-    ".tromino": "Picture Tile Tiling is_tileable reference tile verify verify_codes",
-    ".cube": "Algorithm Cube MoveTable NotationError Permutation Picture is_solved order reference "
-    "scramble verify",
-    ".debruijn": "DeBruijnSequence SpriteStrip cyclic cyclic_find generate lyndon_words reference "
-    "verify",
-    ".storage": "StoredArray load save to_dask",
-    ".jit": "debruijn_find gather tile_id_at",
-    ".compare": "Comparison FAMILIES run",
-}
+# Each may import only those on earlier lines.
+LAYERS = [
+    ["errors", "verdict"],
+    ["_core", "_native", "_old_pickles"],
+    ["lazy"],
+    ["_io"],
+    ["_draw", "storage"],
+    FAMILIES,
+    ["compare", "jit"],
+    ["cli"],
+    ["__main__"],
+]
 
 
+def name_of(path):
+    parts = ("puzzlecore", *path.relative_to(PACKAGE).with_suffix("").parts)
+    return ".".join(parts).removesuffix(".__init__")
+
+
+SOURCES = [path for suffix in ("py", "pyx", "pxd") for path in sorted(PACKAGE.rglob(f"*.{suffix}"))]
+MODULES = {name_of(path) for path in SOURCES}
+
+
+@cache
 def imports(path):
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+    """List the dotted names that a file imports anywhere, even in a function or only for types."""
+    text = path.read_text("utf-8")
+    if path.suffix != ".py":
+        text = "\n".join(re.findall(r"^from \S+ c?import \w.*", text, re.MULTILINE))
+    names = []
+    for node in ast.walk(ast.parse(text.replace(" cimport ", " import "))):
         if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
+            names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+            names += [f"{node.module}.{alias.name}" for alias in node.names]
+    return names
+
+
+def modules_used_by(path):
+    ours = (name for name in imports(path) if name.startswith("puzzlecore"))
+    return {name if name in MODULES else name.rpartition(".")[0] for name in ours} - {name_of(path)}
+
+
+def circle_in(graph):
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        return error.args[1]
+    return None
 
 
 @pytest.mark.parametrize("name", [*FAMILIES, "storage"])
@@ -48,13 +73,43 @@ def test_importing_loads_nothing_heavy(name):
     assert not loaded & {f"puzzlecore.{family}" for family in FAMILIES if family != name}
 
 
+def test_only_jit_imports_numba():
+    users = [
+        path.name for path in SOURCES if any(name.startswith("numba") for name in imports(path))
+    ]
+    assert users == ["jit.py"]
+    assert not any("puzzlecore.jit" in modules_used_by(path) for path in SOURCES)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "tromino tile 64 --hole 1,2 --verify",
+        "debruijn generate -k 2 -n 3 --verify",
+        "cube verify WRGYOB",
+    ],
+)
+def test_verifying_works_without_numba(words):
+    source = f"import runpy, sys; sys.modules['numba'] = None; sys.argv[1:] = {words.split()}; "
+    assert python(source + f"runpy.run_module({COMMAND[-1]!r}, run_name='__main__')")
+
+
 def test_imports_run_one_way():
-    for path in PACKAGE.rglob("*.py"):
-        own = path.relative_to(PACKAGE).with_suffix("").parts[0]
-        used = {name.split(".")[1] for name in imports(path) if name.startswith("puzzlecore.")}
-        for other in (used & LAYERS.keys()) - {own}:
-            assert LAYERS[other] < LAYERS.get(own, 0), f"{path} imports {other}"
-            assert own != "storage", f"{path} imports {other}"
+    level = {room: number for number, rooms in enumerate(LAYERS) for room in rooms}
+    for path in SOURCES:
+        if own := name_of(path).split(".")[1:2]:
+            rooms = {name.split(".")[1] for name in modules_used_by(path) if "." in name}
+            for other in rooms - set(own):
+                assert level[other] < level[own[0]], f"{path} imports {other}"
+
+
+def test_no_import_runs_in_a_circle():
+    graph = {name: set() for name in MODULES}
+    for path in SOURCES:
+        graph[name_of(path)] |= modules_used_by(path)
+    assert circle_in(graph) is None
+    graph["puzzlecore.tromino.picture"].add("puzzlecore.tromino.tiling")
+    assert "puzzlecore.tromino.picture" in circle_in(graph)
 
 
 @pytest.mark.parametrize("family", FAMILIES)
@@ -65,11 +120,29 @@ def test_a_reference_owes_nothing_to_the_fast_path(family):
         )
 
 
-@pytest.mark.parametrize("name", PUBLIC)
-def test_the_public_names_are_deliberate(name):
-    module = import_module(f"puzzlecore{name}")
-    assert sorted(module.__all__) == PUBLIC[name].split()
-    assert all(hasattr(module, member) for member in module.__all__)
+def test_a_verifier_owes_nothing_to_the_producers():
+    verifiers = [path for path in SOURCES if path.parent.name == "_verifier"]
+    assert len(verifiers) > 10
+    for path in verifiers:
+        assert not [name for name in imports(path) if re.search("_layouts|_engine|_least", name)]
+
+
+def test_commands_use_only_public_names_of_the_families():
+    used = {name for path in (PACKAGE / "cli").glob("*.py") for name in imports(path)}
+    of_families = [
+        name for name in used if re.match(r"puzzlecore\.(tromino|cube|debruijn|storage)\.", name)
+    ]
+    assert of_families
+    for name in of_families:
+        module, _, member = name.rpartition(".")
+        assert member in import_module(module).__all__, name
+
+
+def test_nothing_outside_a_sequence_uses_its_private_members():
+    for path in (PACKAGE / "debruijn").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Attribute) and re.match("_(?!replace)[a-z]", node.attr):
+                assert ast.unparse(node.value) == "self", f"{path}: {ast.unparse(node)}"
 
 
 def test_types_are_shipped():

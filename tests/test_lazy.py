@@ -1,3 +1,5 @@
+import operator as op
+
 import numpy as np
 import pytest
 from hypothesis import example, given
@@ -5,7 +7,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import basic_indices
 from numpy.testing import assert_array_equal
 
-from puzzlecore import InputError, debruijn, lazy, storage, tromino
+from puzzlecore import InputError, TooLargeError, debruijn, lazy, storage, tromino
+from puzzlecore._core import virtual_array
 
 IDS = tromino.Tiling((40, 61), (7, 9)).ids
 PAIRS = [
@@ -91,3 +94,29 @@ def test_an_unknown_simd_level_is_refused(monkeypatch):
     monkeypatch.setenv("PUZZLECORE_SIMD", "sse9")
     with pytest.raises(InputError, match="PUZZLECORE_SIMD"):
         IDS.read()
+
+
+@pytest.mark.parametrize("compare", [op.eq, op.ne, op.lt, op.le, op.gt, op.ge])
+@pytest.mark.parametrize("kind", ["lazy", "a.npy", "a.zarr"])
+def test_comparisons_are_numpys(folder, monkeypatch, compare, kind):
+    monkeypatch.setattr(virtual_array, "_COMPARED_CELLS", 500)
+    array, whole = PAIRS[0]
+    if kind != "lazy":
+        storage.save(array, kind)
+        array = storage.load(kind)
+    other = tromino.Tiling((40, 61), (30, 50)).ids
+    for value in 0, -1, 2**70, 7.5, np.uint8(3), whole[5], whole[:, :1], whole[None], other:
+        plain = other[:] if value is other else value
+        assert_array_equal(compare(array, value), compare(whole, plain), strict=True)
+        assert_array_equal(compare(value, array), compare(plain, whole), strict=True)
+
+
+def test_a_lazy_array_still_works_as_a_key_and_beside_none():
+    huge = tromino.Tiling(2**32, (0, 0)).ids
+    assert {huge: 1, IDS: 2}[huge] == 1
+    assert huge in (None, "ids", huge)
+    assert (0 in huge, 10**6 in IDS) == (True, False)
+    with pytest.raises(TooLargeError, match="compare a window"):
+        op.eq(huge, 0)
+    with pytest.raises(InputError, match="cannot compare"):
+        op.eq(IDS, [1, 2])

@@ -6,13 +6,17 @@ Import a family to use it: ``from puzzlecore import tromino, cube, debruijn``.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from puzzlecore._core.progress_bar import progress
 from puzzlecore.errors import (
     InputError,
+    MissingExtraError,
+    OutOfRangeError,
     OutputExistsError,
     PuzzleError,
     TooLargeError,
     UntileableError,
     WriteError,
+    WrongSizeError,
 )
 from puzzlecore.verdict import Verdict
 
@@ -22,12 +26,16 @@ if TYPE_CHECKING:
 __all__ = [
     "InputError",
     "LazyArray",
+    "MissingExtraError",
+    "OutOfRangeError",
     "OutputExistsError",
     "PuzzleError",
     "TooLargeError",
     "UntileableError",
     "Verdict",
     "WriteError",
+    "WrongSizeError",
+    "progress",
 ]
 
 
@@ -35,7 +43,7 @@ def __getattr__(name: str) -> Any:
     # Loaded on first use, so that the command line is running before NumPy is imported.
     if name == "LazyArray":
         return import_module("puzzlecore.lazy").LazyArray
-    if name in {"cube", "debruijn", "jit", "storage", "tromino"}:
+    if name in {"compare", "cube", "debruijn", "jit", "storage", "tromino"}:
         return import_module(f"puzzlecore.{name}")
     if name == "__version__":
         return import_module("importlib.metadata").version("puzzlecore")

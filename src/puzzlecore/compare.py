@@ -20,7 +20,19 @@ FAMILIES = ("tromino", "cube", "debruijn")
 
 @dataclass(frozen=True)
 class Comparison:
-    """The outcome for one family. Each mismatch is the kernel's call and the reference's."""
+    """The outcome for one family.
+
+    Attributes
+    ----------
+    family : str
+        One of `FAMILIES`.
+    cases : int
+        How many were run.
+    mismatches : tuple of (str, str)
+        For each case that differed, the source of the kernel's call and of the reference's.
+    kernel_seconds, reference_seconds : float
+        The time that each side took.
+    """
 
     family: str
     cases: int
@@ -30,13 +42,28 @@ class Comparison:
 
     @property
     def speed_up(self) -> float:
-        """On these small cases. The benchmark suite measures large ones."""
+        """The reference's time over the kernels', on these small cases."""
         return self.reference_seconds / self.kernel_seconds
 
 
 def run(family: str, cases: int = 200, *, seed: int | None = 0) -> Comparison:
-    """Compare one of `FAMILIES` with its reference.
+    """Compare a family's kernels with its reference.
 
+    Parameters
+    ----------
+    family : str
+        One of `FAMILIES`.
+    cases : int
+        How many to run.
+    seed : int or None
+        Chooses the cases.
+
+    Returns
+    -------
+    Comparison
+
+    Examples
+    --------
     >>> run("debruijn", 20).mismatches
     ()
     """
@@ -96,6 +123,22 @@ def _board(size: int | tuple[int, int], hole: tuple[int, int] | None) -> tuple[_
     )
 
 
+def _board_verdict(chance: random.Random) -> tuple[_Call, _Call]:
+    """A board with its labels reused, which may or may not make tiles run together."""
+    shape, labels = (6 * chance.randint(1, 3), chance.randint(2, 140)), chance.randint(2, 400)
+    source = f"tromino.tile({shape}) % {labels}"
+    return (
+        _Call(
+            f"tromino.verify({source}).valid",
+            lambda: tromino.verify(tromino.tile(shape) % labels).valid,
+        ),
+        _Call(
+            f"tromino.reference.verify(({source}).tolist())",
+            lambda: tromino.reference.verify((tromino.tile(shape) % labels).tolist()),
+        ),
+    )
+
+
 def _moves(chance: random.Random, n: int) -> str:
     moves = []
     for _ in range(chance.randint(1, 60)):
@@ -138,13 +181,13 @@ def _gathers(chance: random.Random) -> tuple[_Call, _Call]:
     )
 
 
-def _order(chance: random.Random) -> tuple[int, int]:
+def _k_and_n(chance: random.Random) -> tuple[int, int]:
     k = chance.choice((1, 2, 2, 3, 4, 5, 10, 26, 200, 300))
     return k, chance.choice([n for n in range(1, 17) if k**n <= 100_000])
 
 
 def _sequence(chance: random.Random) -> tuple[_Call, _Call]:
-    k, n = _order(chance)
+    k, n = _k_and_n(chance)
     return (
         _Call(f"debruijn.generate({k}, {n})", lambda: debruijn.generate(k, n)),
         _Call(f"debruijn.reference.generate({k}, {n})", lambda: debruijn.reference.generate(k, n)),
@@ -152,7 +195,7 @@ def _sequence(chance: random.Random) -> tuple[_Call, _Call]:
 
 
 def _lookup(chance: random.Random) -> tuple[_Call, _Call]:
-    k, n = _order(chance)
+    k, n = _k_and_n(chance)
     window = [chance.randrange(k) for _ in range(chance.choice((n, chance.randint(1, n + 1))))]
     return (
         _Call(
@@ -166,8 +209,29 @@ def _lookup(chance: random.Random) -> tuple[_Call, _Call]:
     )
 
 
+def _sequence_verdict(chance: random.Random) -> tuple[_Call, _Call]:
+    """A sequence that is turned round, and half the time has two neighbours swapped."""
+    k = chance.randint(2, 5)
+    n = chance.randint(2, 9 - k)
+    symbols = debruijn.reference.generate(k, n)
+    start = chance.randrange(len(symbols))
+    symbols = symbols[start:] + symbols[:start]
+    if chance.random() < 0.5:
+        symbols[:2] = symbols[1], symbols[0]
+    return (
+        _Call(
+            f"debruijn.verify({symbols}, {n}, alphabet={k}).valid",
+            lambda: debruijn.verify(symbols, n, alphabet=k).valid,
+        ),
+        _Call(
+            f"debruijn.reference.verify({symbols}, {k}, {n})",
+            lambda: debruijn.reference.verify(symbols, k, n),
+        ),
+    )
+
+
 _MAKERS = {
-    "tromino": (_square, _rectangle),
+    "tromino": (_square, _rectangle, _board_verdict),
     "cube": (_strips, _gathers),
-    "debruijn": (_sequence, _lookup),
+    "debruijn": (_sequence, _lookup, _sequence_verdict),
 }

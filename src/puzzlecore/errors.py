@@ -1,17 +1,25 @@
-"""The exceptions that puzzlecore raises, besides ``TypeError`` and ``IndexError``."""
+"""The exceptions that puzzlecore raises, besides ``TypeError``."""
 
 __all__ = [
     "InputError",
+    "MissingExtraError",
+    "OutOfRangeError",
     "OutputExistsError",
     "PuzzleError",
     "TooLargeError",
     "UntileableError",
     "WriteError",
+    "WrongSizeError",
 ]
 
 
 class PuzzleError(Exception):
     """The base of every error of this package."""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # What Python does anyway. Unless a class says so itself, Dask pickles its exceptions in a
+        # way of its own, which cannot load those that have two built-in bases.
+        return type(self), self.args, vars(self)
 
 
 class InputError(PuzzleError, ValueError):
@@ -22,8 +30,16 @@ class UntileableError(InputError):
     """No tiling of this board exists."""
 
 
+class WrongSizeError(InputError):
+    """A file plainly holds a board, but not one of the size that was asked for."""
+
+
 class OutputExistsError(InputError, FileExistsError):
     """Something already stands at the output path, and was left untouched."""
+
+
+class OutOfRangeError(PuzzleError, IndexError):
+    """A cell, a position, a tile or a move was asked for that does not exist."""
 
 
 class TooLargeError(PuzzleError, MemoryError):
@@ -32,3 +48,7 @@ class TooLargeError(PuzzleError, MemoryError):
 
 class WriteError(PuzzleError, OSError):
     """Writing failed. Whatever stood at the path before is intact."""
+
+
+class MissingExtraError(PuzzleError, ImportError):
+    """The call needs Zarr or Dask, which come with the ``distributed`` extra."""

@@ -15,16 +15,34 @@ import numpy as np
 from numba import types
 from numba.core import cgutils
 from numba.extending import get_cython_function_address, intrinsic, overload, register_jitable
+from numpy.typing import NDArray
 
 from puzzlecore._core.arguments import Array, checked_out, integer, integer_array
+from puzzlecore.debruijn._alphabet import MAX_N, MAX_SIZE
 from puzzlecore.errors import InputError
 
 __all__ = ["debruijn_find", "gather", "tile_id_at"]
 
 
 def tile_id_at(k: int, hole_row: int, hole_col: int, row: int, col: int) -> int:
-    """Return the id of the tile at (row, col) on the 2**k square; 0 on the hole. Compiled: uint64.
+    """Find the tile that covers one cell of the 2**k square.
 
+    Parameters
+    ----------
+    k : int
+        From 0 to 32.
+    hole_row, hole_col : int
+        The hole.
+    row, col : int
+        The cell.
+
+    Returns
+    -------
+    int
+        The tile's id, or 0 on the hole. In compiled code it is a uint64.
+
+    Examples
+    --------
     >>> tile_id_at(2, 0, 1, 3, 3)
     5
     """
@@ -32,11 +50,25 @@ def tile_id_at(k: int, hole_row: int, hole_col: int, row: int, col: int) -> int:
     return int(_call_tile_id_at(*(_int64(value, name) for name, value in given.items())))
 
 
-def gather(state: Array, table: Array, out: Array) -> Array:
-    """Set ``out[i] = state[table[i]]`` for 1-D uint8 states; return `out`, which may be `state`.
+def gather(state: Array, table: Array, out: Array) -> NDArray[np.uint8]:
+    """Set ``out[i] = state[table[i]]``.
 
-    A table from `cube.Permutation` or `cube.MoveTable` is used as it is; others are converted.
+    Parameters
+    ----------
+    state : numpy.ndarray
+        One row of uint8.
+    table : numpy.ndarray
+        One from `cube.Permutation` or `cube.MoveTable` is used as it is; others are converted.
+    out : numpy.ndarray
+        Like `state`, and may be `state`.
 
+    Returns
+    -------
+    numpy.ndarray
+        `out`.
+
+    Examples
+    --------
     >>> state = np.array([7, 8, 9], np.uint8)
     >>> gather(state, np.array([2, 0, 1]), state).tolist()
     [9, 7, 8]
@@ -51,8 +83,22 @@ def gather(state: Array, table: Array, out: Array) -> Array:
 
 
 def debruijn_find(k: int, window: Array) -> int:
-    """Return the position of an array of n symbols in B(k, n), for k**n <= 2**64. Compiled: uint64.
+    """Find a window in B(k, n), for k**n <= 2**64.
 
+    Parameters
+    ----------
+    k : int
+        The symbols are 0..k-1.
+    window : numpy.ndarray
+        n symbols.
+
+    Returns
+    -------
+    int
+        Its position. In compiled code it is a uint64.
+
+    Examples
+    --------
     >>> debruijn_find(2, np.array([1, 1, 0]))
     6
     """
@@ -63,7 +109,7 @@ def debruijn_find(k: int, window: Array) -> int:
 
 
 def _int64(value: int, name: str) -> int:
-    """Clamp to what compiled code takes. No argument is valid out there, so its error stands."""
+    """Clamp to an int64. A value that needs it is out of range either way, with the same error."""
     return max(-1, min(integer(value, name), 2**63 - 1))
 
 
@@ -152,7 +198,7 @@ def _define_stack_symbols(typing_context: Any) -> tuple[Any, Callable[..., Any]]
     """Room for the longest window on the caller's stack: the heap costs more than the search."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return cgutils.alloca_once(builder, context.get_data_type(types.uint16), size=256)
+        return cgutils.alloca_once(builder, context.get_data_type(types.uint16), size=MAX_N)
 
     return _u16(), generate
 
@@ -163,9 +209,9 @@ _stack_symbols: Any = intrinsic(_define_stack_symbols)
 @overload(debruijn_find)
 def _compile_debruijn_find(k: Any, window: Any) -> Any:
     def checked(k: Any, window: Any) -> Any:
-        if not (1 <= k <= 65536 and 1 <= len(window) <= 256):
+        if not (1 <= k <= MAX_SIZE and 1 <= len(window) <= MAX_N):
             raise InputError("k must be from 1 to 65536, and the window from 1 to 256 symbols long")
-        # No power of such a k lies above 2**64 by as little as this margin.
+        # The margin covers rounding. It is too small to let in any k**n above 2**64.
         if len(window) * math.log2(k) > 64 + 1e-9:
             raise InputError("k**n must be at most 2**64: use DeBruijnSequence.find beyond")
         symbols = _stack_symbols()

@@ -1,61 +1,73 @@
 """Arrays that compute any piece of themselves on demand."""
 
-import math
-from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from abc import abstractmethod
 from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from puzzlecore._core import progress, slicing
-from puzzlecore._core.arguments import Array, checked_out, spell
+from puzzlecore._core.arguments import Array, checked_out
 from puzzlecore._core.memory import allocate, worth_streaming
 from puzzlecore._core.slicing import Ranges, Window
 from puzzlecore._core.threads import run_all, thread_count
-from puzzlecore.errors import InputError
+from puzzlecore._core.virtual_array import VirtualArray
+from puzzlecore._core.words import spell
 
 __all__ = ["LazyArray"]
 
 # Long enough to hide the Python between two kernel calls, short enough for Ctrl-C.
 _PIECE_BYTES = 16 << 20
-# With steps, computing everything and keeping a part wins until the part is this rare.
+# Looking up one cell costs as much as filling this many. So a window with steps is computed
+# solid and then thinned, unless it keeps fewer than one cell in this many.
 _DENSE_RATIO = 256
 # Stepped windows cost up to a seek per cell, so their pieces are counted in cells.
 _STEPPED_PIECE_CELLS = 1 << 10
 
 
-class LazyArray(ABC):
-    """A read-only array of any size. Index it like a NumPy array, or `read` a window.
+class LazyArray(VirtualArray):
+    """A read-only array of any size, computed where it is read.
 
+    Index it with integers and slices, compare it, or `read` a window into a buffer.
+
+    Attributes
+    ----------
+    shape : tuple of int
+        The length of each axis, which may be past 2**64.
+    dtype : numpy.dtype
+        The type of the values.
+
+    Examples
+    --------
     >>> from puzzlecore.tromino import Tiling
-    >>> ids = Tiling(2**32, hole=(0, 0)).ids
-    >>> ids[0, :4].tolist()
+    >>> Tiling(2**32, hole=(0, 0)).ids[0, :4].tolist()
     [0, 32, 33, 33]
+    >>> (Tiling(2, hole=(0, 1)).ids == 0).tolist()
+    [[False, True], [False, False]]
     """
-
-    shape: tuple[int, ...]
-    dtype: np.dtype[Any]
-
-    @property
-    def ndim(self) -> int:
-        return len(self.shape)
-
-    @property
-    def size(self) -> int:
-        return math.prod(self.shape)
-
-    @property
-    def nbytes(self) -> int:
-        return self.size * self.dtype.itemsize
 
     def read(
         self, window: Window | None = None, *, out: Array | None = None, threads: int | None = None
     ) -> Array:
-        """Compute a window (a slice or a tuple of slices; None for everything) as an array.
+        """Compute a window as an array.
 
-        `out` must have the window's shape and this array's dtype, and be C-contiguous.
-        `threads` defaults to the cores that this process may use.
+        Parameters
+        ----------
+        window : slice or tuple of slices, optional
+            The part to compute; by default, everything.
+        out : numpy.ndarray, optional
+            Where to write it: a C-contiguous array of the window's shape and this array's dtype.
+        threads : int, optional
+            By default, as many as the process has cores.
+
+        Returns
+        -------
+        numpy.ndarray
+            `out`, or else a new array.
+
+        Raises
+        ------
+        TooLargeError
+            If a new array would not fit in memory.
         """
         ranges = slicing.resolve(window, self.shape)
         shape = slicing.shape_of(ranges)
@@ -76,25 +88,8 @@ class LazyArray(ABC):
             self._fill(result, [axis.start for axis in ranges], streaming=False)
         return result
 
-    def __getitem__(self, key: Any) -> Any:
-        window, squeeze = slicing.split_key(key, self.shape)
-        return self.read(window)[squeeze]
-
-    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
-        if copy is False:
-            raise InputError("a lazy array has no memory to share: it can only be copied")
-        return np.asarray(self.read(), dtype)
-
-    def __len__(self) -> int:
-        return self.shape[0]
-
-    def __bool__(self) -> bool:
-        return True  # otherwise Python would ask len(), which stops at 2**63 - 1
-
-    def __iter__(self) -> Iterator[Any]:
-        step = max(1, (1 << 16) // math.prod(self.shape[1:]))
-        for start in range(0, self.shape[0], step):
-            yield from self.read(slice(start, start + step))
+    def _fetch(self, window: tuple[slice, ...]) -> Array:
+        return self.read(window)
 
     def __repr__(self) -> str:
         shape = " x ".join(map(spell, self.shape))
@@ -131,7 +126,8 @@ class LazyArray(ABC):
     def _read_stepped(self, out: Array, ranges: Ranges, workers: int) -> None:
         def fill(part: tuple[slice, ...]) -> None:
             wanted = slicing.within(ranges, part)
-            hull = tuple(range(min(a[0], a[-1]), max(a[0], a[-1]) + 1) for a in wanted)
+            ends = (sorted((axis[0], axis[-1])) for axis in wanted)
+            hull = tuple(range(lowest, highest + 1) for lowest, highest in ends)
             if slicing.size_of(hull) <= _DENSE_RATIO * slicing.size_of(wanted):
                 solid = self.read(slicing.as_slices(hull), threads=1)
                 out[part] = solid[tuple(slice(None, None, axis.step) for axis in wanted)]

@@ -75,3 +75,15 @@ def test_an_unreachable_cube_is_a_no():
 )
 def test_refusals(folder, command, words):
     assert words in cli(f"cube {command}", code=2).stderr
+
+
+def test_a_cube_can_be_shown_without_moves():
+    assert cli(f"cube apply 3x3x3 --from {AFTER_R}").stdout == cli("cube apply 3 R").stdout
+
+
+def test_faces_and_scheme():
+    assert (
+        cli("cube apply 1 --from WOGRYB --faces ULFRBD --scheme japanese --facelets").stdout
+        == "URFDLB\n"
+    )
+    assert "--from" in cli("cube apply 1 --faces ULFRBD", code=2).stderr

@@ -4,7 +4,7 @@ from string import ascii_lowercase
 import pytest
 
 from puzzlecore.debruijn import reference
-from puzzlecore.debruijn._formats import sequence_text
+from puzzlecore.debruijn._formats import writing
 from tests.support import cli
 
 
@@ -23,7 +23,7 @@ from tests.support import cli
     ],
 )
 def test_generate(monkeypatch, options, text):
-    monkeypatch.setattr(sequence_text, "_BAND_SYMBOLS", 5)
+    monkeypatch.setattr(writing, "_BAND_SYMBOLS", 5)
     assert cli(f"debruijn generate {options}").stdout == text + "\n"
 
 
@@ -111,3 +111,23 @@ def test_sprite(folder):
 def test_refusals(folder, command, code, words):
     assert words in cli(command, code=code).stderr
     assert list(folder.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("command", "code", "hint"),
+    [
+        ("cyclic -o pattern.txt", 0, "> pattern.txt"),
+        ("cyclic 100 -o pattern.txt", 2, "> pattern.txt"),
+        ("cyclic 9 -n 2 -a A,B", 0, "-a AB"),
+        ("debruijn generate -n 2 -a A,B,C", 2, "-a ABC"),
+        ("debruijn generate -n 2 -a a-f", 0, "-a abcdef"),
+    ],
+)
+def test_likely_slips_get_a_hint(folder, command, code, hint):
+    assert hint in cli(command, code=code).stderr
+    assert list(folder.iterdir()) == []
+
+
+def test_an_alphabet_is_still_taken_letter_by_letter():
+    assert cli("debruijn generate -n 1 -a a-z").stdout == "a-z\n"
+    assert cli("debruijn generate -n 1 -a -XO").stderr == ""

@@ -127,3 +127,75 @@ def test_a_file_is_replaced_only_with_force(folder, name):
     assert (folder / name).read_bytes() == b"mine"
     cli(f"tromino tile 8 --hole 0,0 -o {name} --force")
     assert (folder / name).read_bytes() != b"mine"
+
+
+def test_many_files_get_a_line_each_and_the_worst_code(folder):
+    files = {
+        "good": "Mine\n1 1\n1 0\n",
+        "bad": "1 1\n2 2\n",
+        "large": "1 1 2\n1 2 2\n",
+        "empty": "",
+    }
+    for name, text in files.items():
+        (folder / name).write_text(text)
+    lines = cli("tromino verify good empty bad large --size 2", code=2).stdout.splitlines()
+    assert [line.split(";")[0] for line in lines] == [
+        "good: valid",
+        "empty: error: the file holds no board",
+        "bad: invalid: the tile labelled 1 at row 0, column 0 has only two cells",
+        "large: invalid: this is a 2x3 board, not a 2x2 one",
+    ]
+    assert "line 1 skipped as text" in lines[0]
+    objects = list(
+        map(json.loads, cli("tromino verify bad good --json", code=1).stdout.splitlines())
+    )
+    assert [(facts["file"], facts["valid"]) for facts in objects] == [
+        ("bad", False),
+        ("good", True),
+    ]
+    assert objects[1]["notes"][1:] == ["line 1 skipped as text"]
+    cli("tromino verify good large")
+
+
+def test_counting_from_one():
+    assert (
+        cli("tromino tile 4 --hole 1,2 --one-based").stdout
+        == cli("tromino tile 4 --hole 0,1").stdout
+    )
+    assert cli("tromino tile 4 --hole 1,2 --window 1:2,2:4 --one-based").stdout == "0 3 3\n2 1 3\n"
+    assert (
+        cli("tromino at 4 3,2 --hole 1,2 --one-based").stdout
+        == "tile 1 covers (2, 3) (3, 2) (3, 3)\n"
+    )
+    assert json.loads(cli("tromino tile 4 --hole 4,4 --one-based --json").stdout)["hole"] == [4, 4]
+    assert json.loads(cli("tromino verify - --one-based --json", stdin="1 1\n2 2", code=1).stdout)[
+        "where"
+    ] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("command", "code", "words"),
+    [
+        ("tile 4 --hole 0,1", 2, "from 1 to 4"),
+        ("at 4 0,1 --hole 1,1", 2, "from 1 to 4"),
+        ("tile 4 --hole 1,1 --window 0:2,1:2", 2, "from 1 up"),
+        ("tile 4", 1, "such as (1, 1)"),
+        (
+            "tile 5 --hole 2,2",
+            1,
+            "hole (2, 2): only the nine holes whose row and column are both 1, 3 or 5",
+        ),
+        ("tile 2x8 --hole 1,3", 1, "column 2 or 4"),
+        ("tile 5x8 --hole 3,2", 1, "but (3, 2) and (3, 7)"),
+    ],
+)
+def test_refusals_count_from_one_too(command, code, words):
+    assert words in cli(f"tromino {command} --one-based", code=code).stderr
+
+
+def test_messages_are_grammatical():
+    assert (
+        "read an 8x8 board"
+        in cli("tromino verify -", stdin=cli("tromino tile 8 --hole 0,0").stdout).stdout
+    )
+    assert "line 3 has 1 cell," in cli("tromino verify -", stdin="1 1\n1 0\n1\n", code=2).stderr

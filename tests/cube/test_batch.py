@@ -1,4 +1,5 @@
 import pickle
+from functools import partial
 
 import numpy as np
 import pytest
@@ -7,7 +8,17 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from puzzlecore import InputError, TooLargeError
-from puzzlecore.cube import Cube, MoveTable, Permutation, batch, is_solved, reference, scramble
+from puzzlecore.cube import (
+    Algorithm,
+    Cube,
+    MoveTable,
+    Permutation,
+    batch,
+    is_solved,
+    order,
+    reference,
+    scramble,
+)
 from tests.cube.strategies import sequences
 from tests.support import guarded
 
@@ -146,3 +157,59 @@ def test_a_table_cannot_be_changed_or_mixed_with_another_order():
         Permutation(3, "R").table[0] = 1
     with pytest.raises(InputError, match="order 3 and 4"):
         Permutation(3, "R") * Permutation(4, "R")
+
+
+@pytest.mark.parametrize("bad", [-1, 18, 2**31])
+def test_indices_that_change_after_the_check_crash_nothing(simd, monkeypatch, bad):
+    moves, real = np.zeros(5000, np.int64), batch.run_all
+
+    def after_another_thread_wrote(*arguments):
+        moves[4000] = bad
+        real(*arguments)
+
+    monkeypatch.setattr(batch, "run_all", after_another_thread_wrote)
+    with pytest.raises(IndexError, match="another thread"):
+        MoveTable(3).apply(labelled(5000, 3), moves)
+
+
+def test_a_table_does_not_keep_the_buffer_that_it_was_unpickled_from():
+    buffers = []
+    data = pickle.dumps(MoveTable(3), 5, buffer_callback=buffers.append)
+    mine = [bytearray(buffer) for buffer in buffers]
+    table = pickle.loads(data, buffers=mine)
+    mine[0][:] = b"\xff" * len(mine[0])
+    assert_array_equal(table.tables, MoveTable(3).tables)
+
+
+def test_the_repr_rebuilds_the_same_moves():
+    table = MoveTable(4, ["r", "[u, R]", Algorithm("r")], lowercase="slice")
+    assert table.names == ("r", "[u, R]", "r")
+    for twin in table, pickle.loads(pickle.dumps(table)):
+        assert_array_equal(eval(repr(twin)).tables, table.tables)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        Cube(3).apply,
+        partial(Permutation, 3),
+        partial(order, 3),
+        lambda m, **o: MoveTable(3, [m], **o),
+    ],
+)
+def test_a_bad_lowercase_is_refused_beside_an_algorithm_too(call):
+    with pytest.raises(InputError, match="junk"):
+        call(Algorithm("R"), lowercase="junk")
+
+
+@pytest.mark.parametrize("n", [1, 2, 3, 4, 5])
+def test_all_layers_turns_each_layer_by_each_amount(n):
+    wanted = {
+        Permutation(n, f"{layer + 1}{face}{amount}")
+        for face in "URF"
+        for layer in range(n)
+        for amount in "123"
+    }
+    table = MoveTable.all_layers(n)
+    assert len(table) == 9 * n
+    assert {Permutation(n, name) for name in table.names} == wanted

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from puzzlecore import InputError
 from puzzlecore.cube import Cube, Permutation, scramble, verify
 
 
@@ -77,3 +78,62 @@ def test_a_twelfth_of_all_reassemblies_is_valid():
         first, second = Permutation(3, "R U F D"), Permutation(3, "L B" + " U" * swap)
         valid += verify(np.where(edges, start[first.table], start[second.table])).valid
     assert valid == 1
+
+
+@pytest.mark.parametrize("n", [130, 131, 520])
+def test_a_wrong_centre_anywhere_is_found(simd, n):
+    faces = Cube(n).apply(scramble(n, 40, seed=n)).stickers.reshape(6, n, n)
+    assert verify(faces, threads=2)
+    random = np.random.default_rng(n)
+    last = n // 2 - 1, (n - 1) // 2  # the orbit that is checked last
+    for row, col in (1, 1), (64, 64), (1, last[1]), *random.integers(1, n // 2 - 1, (9, 2)):
+        if (row, col) != last:
+            wrong = faces.copy()
+            seen = np.rot90(wrong, random.integers(4), axes=(1, 2))  # a view from another side
+            face = np.flatnonzero(seen[:, *last] != seen[3, row, col])[0]
+            seen[face, *last], seen[3, row, col] = seen[3, row, col], seen[face, *last]
+            assert f"row {row}, column {col} " in verify(wrong, threads=2).reason
+
+
+def in_order(cube, order):
+    faces = np.reshape(list(cube.facelets()), (6, -1))
+    return "".join("".join(faces["URFDLB".index(face)]) for face in order)
+
+
+@pytest.mark.parametrize("n", [2, 3, 4])
+@pytest.mark.parametrize("order", ["ULFRBD", "UDLRFB", "BLDFUR"])
+def test_another_order_of_faces_is_read_or_hinted_at(n, order):
+    cube = Cube(n).apply(scramble(n, seed=n))
+    text = in_order(cube, order)
+    assert Cube.from_facelets(text, faces=order.lower()) == cube
+    assert verify(text, faces=order)
+    assert f"--faces {order}" in verify(text).hint
+    assert f"--faces {order}" in verify(text, faces="RUFDLB").hint
+
+
+@pytest.mark.parametrize(("scheme", "letters"), [("japanese", "WRGBOY"), ("WRGOYB", "WRGOYB")])
+def test_another_scheme_is_read_or_hinted_at(scheme, letters):
+    cube = Cube(3).apply(scramble(3, seed=1))
+    text = cube.facelets().translate(str.maketrans("URFDLB", letters))
+    assert Cube.from_facelets(text, scheme=scheme) == cube
+    hinted = verify(text).hint.split("--scheme ")[1].split()[0]
+    assert verify(text, scheme=hinted)
+    assert scheme != "japanese" or hinted == scheme
+
+
+def test_a_cube_that_is_simply_wrong_gets_no_hint():
+    for words, cycles in cases(3):
+        assert verify(tampered(3, *cycles).apply(scramble(3, seed=2)).facelets()).hint == "", words
+
+
+@pytest.mark.parametrize(
+    "options", [{"faces": "URF"}, {"faces": "UURFDL"}, {"scheme": "WWGYOB"}, {"scheme": "012345"}]
+)
+def test_bad_faces_and_schemes_are_refused(options):
+    with pytest.raises(InputError, match=next(iter(options))):
+        verify("WRGYOB", **options)
+
+
+def test_a_batch_is_called_a_batch():
+    with pytest.raises(InputError, match="a batch of 5 cubes of order 3"):
+        verify(np.zeros((5, 54), np.uint8))

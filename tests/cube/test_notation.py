@@ -1,10 +1,15 @@
+import pickle
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from puzzlecore import InputError
-from puzzlecore.cube import Algorithm, Cube, NotationError, Permutation, notation, scramble
+from puzzlecore.cube import Algorithm, Cube, NotationError, Permutation, reference, scramble
+from puzzlecore.cube._notation import parser
+from puzzlecore.cube.notation import from_packed
 from tests.support import vectors
 
 
@@ -41,6 +46,7 @@ from tests.support import vectors
         (3, "((R)1000000000000000000000)0 ()99999999999999999999", ""),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*rotates the whole cube")
 def test_moves_as_people_type_them(n, typed, plain):
     assert Permutation(n, typed) == Permutation(n, plain)
     assert Cube(n).apply(typed) == Cube(n).apply(plain)
@@ -110,7 +116,7 @@ def test_errors_point_at_the_fault(n, text, place, words):
     [("MAX_CHARACTERS", "R U F"), ("MAX_WORDS", "R R2 R3 R4 R5"), ("MAX_BRACKETS", "(R)(U)(F)")],
 )
 def test_limits_are_enforced(monkeypatch, limit, text):
-    monkeypatch.setattr(notation, limit, 4)
+    monkeypatch.setattr(parser, limit, 4)
     with pytest.raises(InputError, match=" 4"):
         Algorithm(text)
 
@@ -140,3 +146,75 @@ def test_scrambles_repeat_by_seed_and_never_cancel(n):
         run = next((j for j in range(i, 300) if axes[j] != axes[i]), 300)
         assert block not in blocks[i + 1 : run]
     assert len(set(blocks)) == 3 * max(1, n - 1)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("[r] [u] [f]", "x y z"),
+        ("[l][d'][b2]", "x' y z2"),
+        ("[r]2' [[u], R]", "x2 [y, R]"),
+        ("[r, u]", "r u r' u'"),
+    ],
+)
+def test_old_rotations(old, new):
+    for n in 2, 3, 4:
+        assert Permutation(n, old) == Permutation(n, new) == Permutation(n, str(Algorithm(old)))
+
+
+@pytest.mark.parametrize(
+    ("n", "text", "plain"),
+    [
+        (3, "U3 R3 (2f)", "U' R'"),
+        (3, "U R  ( 2f )\n// solved", "U R"),
+        (3, "2f [R, U] (R)5 (10f)", "2f [R, U] R"),
+        (3, "U R (2f*)", "U R"),
+        (3, "(0f)", ""),
+        (3, "R " * 21 + "(21f)", "R"),
+        (3, "U R F (2f)", "U R F 2f"),
+        (3, "U R (2f) F", "U R 2f F"),
+        (3, "U R (2f)1", "U R 2f"),
+        (3, "U R // (2f)", "U R"),
+        (4, "U R (2f)", "U R 2f"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:the closing")
+def test_a_solvers_closing_count_is_a_remark(n, text, plain):
+    algorithm, wanted = Algorithm(text), Permutation(n, plain)
+    assert Permutation(n, algorithm) == Permutation(n, str(algorithm)) == wanted
+    assert Permutation(n, algorithm.inverse()) == wanted.inverse()
+    assert n > 3 or Permutation(n, str(algorithm.inverse())) == wanted.inverse()
+
+
+def test_a_count_that_is_wrong_is_pointed_out():
+    with pytest.warns(UserWarning, match=r"would be \(3f\)"):
+        Algorithm("U R F (2f)")
+
+
+def test_a_rotation_that_may_mean_a_repeat_is_pointed_out(recwarn):
+    assert Algorithm("(R U) x' (R U) y2 R x2 (F)2 x2")
+    assert not recwarn
+    with pytest.warns(UserWarning, match=r"column 7: x3 rotates.*write \)3"):
+        assert Permutation(3, Algorithm("(R U) x3")) == Permutation(3, "R U x'")
+
+
+@pytest.mark.parametrize(
+    ("stray", "words"),
+    [("+", "'+' is not"), ("🙂", "'🙂' is not"), ("\x07", "invisible character U+0007")],
+)
+def test_a_stray_character_is_named(stray, words):
+    with pytest.raises(NotationError, match=re.escape(words)):
+        Algorithm(f"R{stray} U")
+
+
+@pytest.mark.parametrize("n", range(1, 7))
+def test_an_algorithm_from_a_packed_array(n):
+    turns = [(a, i, j, q) for a, i, j, q in np.ndindex(3, n, n, 4) if i <= j]
+    indices = np.random.default_rng(n).permutation(len(turns))
+    algorithm = from_packed(np.array(turns), indices, n)
+    plain = reference.Cube(n)
+    for axis, first, last, quarters in (turns[index] for index in indices):
+        plain.apply(f"{first + 1}-{last + 1}{'URF'[axis]}w{quarters}")
+    indices[:] = -1
+    for twin in algorithm, str(algorithm), pickle.loads(pickle.dumps(algorithm)):
+        assert Cube(n).apply(twin).facelets() == plain.facelets()

@@ -72,3 +72,7 @@ def test_pictures_past_their_limits_are_refused():
         Cube(201).picture().svg()
     with pytest.raises(InputError, match="net"):
         Cube(3).picture("side")
+
+
+def test_a_picture_says_what_it_is():
+    assert repr(Cube(2).picture(cell=12)) == "<Picture of a cube of order 2 (net): 106 x 80 pixels>"

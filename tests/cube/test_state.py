@@ -1,6 +1,7 @@
 import copy
 import pickle
 import random
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from numpy.testing import assert_array_equal
 
 from puzzlecore import InputError, TooLargeError
 from puzzlecore.cube import Cube, Permutation, order, reference, scramble, verify
-from puzzlecore.cube._engine import steps
+from puzzlecore.cube._engine import miniature, runs, steps
 from tests.cube.strategies import sequences
 from tests.support import vectors
 
@@ -103,16 +104,16 @@ def test_a_failed_apply_changes_nothing():
     assert cube == Cube(3).apply("F")
 
 
-@pytest.mark.parametrize("kernel", ["run_turns", "permute_orbits"])
-def test_an_interrupted_apply_changes_nothing(monkeypatch, kernel):
-    cube, real = Cube(7).apply("F 2R"), getattr(steps, kernel)
+@pytest.mark.parametrize(("home", "kernel"), [(runs, "run_turns"), (miniature, "permute_orbits")])
+def test_an_interrupted_apply_changes_nothing(monkeypatch, home, kernel):
+    cube, real = Cube(7).apply("F 2R"), getattr(home, kernel)
 
     def interrupted(*arguments):
         real(*arguments)
         monkeypatch.undo()
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(steps, kernel, interrupted)
+    monkeypatch.setattr(home, kernel, interrupted)
     with pytest.raises(KeyboardInterrupt):
         cube.apply("R x 3U (R 2U M F)1000001 D")
     assert cube == Cube(7).apply("F 2R")
@@ -156,3 +157,31 @@ def test_bad_orders_and_arrays_are_refused():
     for surfaces in np.full((6, 2, 2), 6), np.zeros((6, 1, 4), int), np.zeros(24, int):
         with pytest.raises(InputError):
             Cube.from_surfaces(surfaces)
+
+
+@pytest.mark.parametrize("read", [Cube.is_solved, Cube.copy, Cube.facelets, repr])
+@pytest.mark.parametrize("on_another_thread", [True, False])
+def test_reading_during_an_apply_changes_nothing(monkeypatch, read, on_another_thread):
+    moves = "R 2U (R 2U F)1000001 D 2F"
+    cube, wanted, real, readers = Cube(4), Cube(4).apply(moves), runs.run_turns, []
+
+    def turn_and_be_read(*arguments):
+        real(*arguments)
+        if on_another_thread:
+            readers.append(pool.submit(read, cube))
+            wait(readers[-1:], timeout=0.02)
+        else:  # as a debugger or a signal handler would
+            read(cube)
+
+    with ThreadPoolExecutor(1) as pool, monkeypatch.context() as patch:
+        patch.setattr(runs, "run_turns", turn_and_be_read)
+        cube.apply(moves)
+    assert cube == wanted
+    assert [reader.result() for reader in readers] == [read(wanted)] * len(readers)
+
+
+def test_threads_that_turn_one_cube_take_turns():
+    cube, moves = Cube(300), scramble(300, 50, seed=1)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(cube.apply, [moves] * 8))
+    assert cube == Cube(300).apply(" ".join([moves] * 8))

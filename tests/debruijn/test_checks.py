@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from puzzlecore import InputError, TooLargeError
-from puzzlecore._io.decoding import decode
-from puzzlecore.debruijn import DeBruijnSequence, checks, reference, verify
-from puzzlecore.debruijn._formats.sequence_text import parse_sequence
+from puzzlecore.debruijn import DeBruijnSequence, generate, reference, verify
+from puzzlecore.debruijn._verifier import symbols as candidates
+from puzzlecore.debruijn._verifier.windows import Bitmap, Marker
 
 
 @pytest.fixture(params=[1 << 22, 3], ids=["whole", "in pieces"])
 def pieces(request, monkeypatch):
-    monkeypatch.setattr(checks, "_PIECE", request.param)
+    monkeypatch.setattr(candidates, "PIECE", request.param)
 
 
 @pytest.mark.parametrize(("length", "count"), [(7, 0), (8, 16), (9, 0), (10, 16)])
@@ -73,59 +73,49 @@ def test_what_cannot_be_checked_is_refused():
         verify(DeBruijnSequence(2, 64).symbols)
 
 
-def spelt(k, n, separator, wrap=None):
-    symbols = list(map(str, reference.generate(k, n)))
-    lines = [symbols[i : i + (wrap or 10**9)] for i in range(0, len(symbols), wrap or 10**9)]
-    return "\r\n".join(map(separator.join, lines)) + "\r\n"
+@pytest.mark.parametrize(("k", "n"), [(2, 22), (5, 10), (1500, 2)])
+@pytest.mark.parametrize("threads", [1, 3])
+def test_long_sequences_fill_many_buckets(simd, monkeypatch, k, n, threads):
+    monkeypatch.setattr(candidates, "PIECE", 300_001)
+    symbols = np.roll(generate(k, n)[::-1], 12345)
+    assert verify(symbols, threads=threads)
+    place = 1_000_000 + int((symbols[1_000_000:] != symbols[1_000_000]).argmax())
+    symbols[place - 1 : place + 1] = symbols[place], symbols[place - 1]
+    assert "has occurred before" in verify(symbols, threads=threads).reason
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-@pytest.mark.parametrize(
-    ("k", "n", "separator", "wrap"),
-    [
-        (k, n, s, wrap)
-        for k, n in [(2, 8), (3, 2), (10, 2)]
-        for s in ["", " ", ",", ", "]
-        for wrap in [None, 1, 2, 4, 7]
-    ]
-    + [(k, n, s, wrap) for k, n in [(12, 2), (30, 1)] for s in " ,;\t" for wrap in [None, 1, 7]],
-)
-def test_files_as_people_save_them(encoding, k, n, separator, wrap):
-    symbols, _ = parse_sequence(decode(spelt(k, n, separator, wrap).encode(encoding), "it"))
-    assert list(map(int, symbols)) == reference.generate(k, n)
+@pytest.mark.parametrize("wide", [False, True])
+@pytest.mark.parametrize(("k", "n"), [(2, n) for n in range(1, 23)] + [(3, 13), (1, 256), (300, 2)])
+def test_the_kernel_sets_exactly_the_bits_of_the_windows(simd, k, n, wide):
+    symbols = np.random.default_rng(n).integers(k, size=min(k**n, 5000) + n - 1).astype(np.uint16)
+    windows = np.lib.stride_tricks.sliding_window_view(symbols, n)
+    bitmap = Bitmap(k, n)
+    marker = Marker(bitmap, wide)
+    marker.mark(symbols)
+    marker.flush()
+    assert all(bitmap.first_repeat(window) == 0 for window in windows)
+    numbers = set((windows @ k ** np.arange(n)[::-1]).tolist())
+    assert bitmap.first_clear() == next((i for i in range(k**n) if i not in numbers), None)
 
 
-@pytest.mark.parametrize(
-    ("text", "symbols"),
-    [
-        ("[0, 0, 1, 1]", "0011"),
-        ("[0 0 1 1]", "0011"),
-        ("array([0, 0, 1, 1], dtype=uint8)", "0011"),
-        ("['a', 'a', 'b', 'b']", "aabb"),
-        ("B(2,2), least:\n\n0011\n", "0011"),
-        ("Report,mine\nMade,2026-01-01\n\n0,0,1,1\n", "0011"),
-        ("```\n0011\n```\n", "0011"),
-        ("0.0, 0, 1.0e+00, １", [0, 0, 1, 1]),
-        ("0000 1001 1010 1111", "0000100110101111"),
-        ("red,red,tan,tan", ["red", "red", "tan", "tan"]),
-        ("red red blue blue", ["red", "red", "blue", "blue"]),
-    ],
-)
-def test_print_outs_groups_and_words(text, symbols):
-    assert list(parse_sequence(decode(text.encode(), "it"))[0]) == list(symbols)
+@pytest.mark.parametrize("dtype", ["U1", "S1", "f4", "?", "O"])
+@pytest.mark.parametrize("alphabet", [None, 2])
+@pytest.mark.parametrize("symbols", [[0, 0, 1, 1], [0, 1, 0, 1], [0, 0, 1]])
+def test_whole_numbers_get_one_verdict_in_any_type(dtype, alphabet, symbols):
+    assert verify(np.array(symbols).astype(dtype), alphabet=alphabet) == verify(
+        symbols, alphabet=alphabet
+    )
 
 
-@pytest.mark.parametrize(
-    "text", ["B(2,3)\n00000000\n", "k=2, n=3\n00000000\n", "Mine, order 2\naaaa\n", "1011,1001"]
-)
-def test_pieces_that_all_differ_do_not_pass_for_order_one(text):
-    assert not verify(parse_sequence(text)[0])
+@pytest.mark.parametrize("dtype", ["U1", "S1"])
+@pytest.mark.parametrize("alphabet", ["ACGT", b"ACGT", "0123"])
+def test_arrays_of_letters_match_an_alphabet(dtype, alphabet):
+    text = generate(alphabet if isinstance(alphabet, str) else alphabet.decode(), 2)
+    assert verify(np.array(list(text), dtype), alphabet=alphabet)
+    assert "position 16" in verify(np.array([*text, "N"], dtype), alphabet=alphabet).reason
 
 
-@pytest.mark.parametrize("text", ["[0, 0, 1, 1]", "['0', '0', '1', '1']", "B(2,2)\n0011\n"])
-def test_layout_is_layout_with_a_given_alphabet_too(text):
-    assert parse_sequence(text, "01")[0] == "0011"
-
-
-def test_a_given_alphabet_may_hold_separators():
-    assert parse_sequence("  ,,\n", " ,")[0] == "  ,,"
+def test_a_stray_symbol_gets_a_hint():
+    text = generate("ACGT", 4)
+    assert "'N' at position 70 occurs once" in verify(text[:70] + "N" + text[70:]).hint
+    assert verify(text[:70] + "A" + text[70:]).hint == ""

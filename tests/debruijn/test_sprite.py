@@ -1,3 +1,4 @@
+import io
 import json
 from itertools import product
 
@@ -79,3 +80,19 @@ def test_one_file_in_the_way_stops_them_all(folder):
     with pytest.raises(OutputExistsError):
         SpriteStrip().save(folder)
     assert [file.read_text() for file in folder.iterdir()] == ["mine"]
+
+
+@pytest.mark.parametrize(
+    "strip", [SpriteStrip(sequence=OWN), SpriteStrip(2, 3), SpriteStrip(b"ab", 2)]
+)
+def test_a_strip_has_a_repr_and_a_picture(strip):
+    assert list(eval(repr(strip)).sequence) == list(strip.sequence)
+    assert Image.open(io.BytesIO(strip._repr_png_())).size == (32 * len(strip.sequence), 32)
+
+
+def test_a_long_strip_shows_as_a_short_line():
+    strip = SpriteStrip(10, 4)
+    assert (repr(strip), strip._repr_png_()) == (
+        "<SpriteStrip of 10000 cells, for rows of 4>",
+        None,
+    )

@@ -10,7 +10,7 @@ from numpy.testing import assert_array_equal
 
 from puzzlecore import InputError, WriteError, storage, tromino
 from puzzlecore.debruijn import DeBruijnSequence
-from puzzlecore.storage import _zarr
+from puzzlecore.storage._zarr import record, writing
 from puzzlecore.tromino import Tiling
 from tests.support import cli, wait_until
 
@@ -72,7 +72,7 @@ def test_a_worker_killed_part_way_costs_nothing(client, folder):
     def kill_one():
         wait_until(lambda: len(list(Path("a.zarr/c").glob("*/*"))) > 8)
         os.kill(min(pids.values()), 9)
-        interrupted.append(not _zarr._read_record(Path("a.zarr"))["complete"])
+        interrupted.append(not record.read(Path("a.zarr"))["complete"])
 
     killer = threading.Thread(target=kill_one)
     killer.start()
@@ -85,6 +85,6 @@ def test_a_worker_killed_part_way_costs_nothing(client, folder):
 
 
 def test_a_worker_that_cannot_see_the_store_says_so(folder):
-    job = _zarr._Job(IDS, (), str(folder / "elsewhere.zarr"), {}, None)
+    job = writing._Job(IDS, (), str(folder / "elsewhere.zarr"), {}, None)
     with pytest.raises(WriteError, match="all share"):
         job.write_chunks(range(1))

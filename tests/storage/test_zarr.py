@@ -20,7 +20,7 @@ from puzzlecore import (
     tromino,
 )
 from puzzlecore.debruijn import DeBruijnSequence
-from puzzlecore.storage import _zarr
+from puzzlecore.storage._zarr import writing
 from puzzlecore.tromino import Tiling
 from tests.support import COMMAND, DATA, cli, wait_until
 
@@ -30,7 +30,7 @@ OTHER = Tiling((100, 301), (5, 8)).ids
 
 @pytest.fixture(autouse=True)
 def small_chunks(folder, monkeypatch):
-    monkeypatch.setattr(_zarr, "_CHUNK_BYTES", 1 << 14)
+    monkeypatch.setattr(writing, "_CHUNK_BYTES", 1 << 14)
 
 
 def contents(store):
@@ -38,14 +38,14 @@ def contents(store):
 
 
 def fail_at_third_chunk(monkeypatch):
-    real = _zarr._Job.write_chunk
+    real = writing._Job.write_chunk
 
     def write_chunk(job, array, number):
         if number == 2:
             raise OSError(28, "No space left on device")
         real(job, array, number)
 
-    monkeypatch.setattr(_zarr._Job, "write_chunk", write_chunk)
+    monkeypatch.setattr(writing._Job, "write_chunk", write_chunk)
 
 
 @pytest.mark.parametrize(

@@ -48,3 +48,25 @@ def classic_id(side, hole, cell):
         first += 1 + (2 * quadrant[0] + quadrant[1]) * (side * side - 1) // 3
         cell = (cell[0] % side, cell[1] % side)
     return covering
+
+
+def can_tile(rows, cols, hole):
+    """Search exhaustively: go through the cells in order, keeping each way to cover those ahead."""
+    if rows < cols:  # the fewer columns, the fewer ways
+        return can_tile(cols, rows, hole and hole[::-1])
+    tiles = [[(0, 1), (1, 0)], [(0, 1), (1, 1)], [(1, 0), (1, 1)], [(1, -1), (1, 0)]]
+    ways = {0}  # bit i is set if the cell i places on is covered
+    for row, col in np.ndindex(rows, cols):
+        fitting = [
+            sum(1 << down * cols + across for down, across in tile)
+            for tile in tiles
+            if all(
+                row + r < rows and 0 <= col + c < cols and (row + r, col + c) != hole
+                for r, c in tile
+            )
+        ]
+        if (row, col) != hole:
+            laid = {way | tile for way in ways if not way & 1 for tile in fitting if not way & tile}
+            ways = {way for way in ways if way & 1} | laid
+        ways = {way >> 1 for way in ways}
+    return bool(ways)

@@ -4,7 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from puzzlecore import InputError, TooLargeError
-from puzzlecore.tromino import Tiling, checks, reference, verify, verify_codes
+from puzzlecore.tromino import Tiling, reference, verify, verify_codes
+from puzzlecore.tromino._verifier import judge
+from puzzlecore.tromino._verifier import pieces as cutting
 from tests.tromino import naive
 
 SMALL = [(8, (2, 5)), ((6, 9), None), ((2, 5), (0, 0)), ((7, 4), (6, 3)), (1, (0, 0))]
@@ -13,8 +15,8 @@ SMALL = [(8, (2, 5)), ((6, 9), None), ((2, 5), (0, 0)), ((7, 4), (6, 3)), (1, (0
 @pytest.fixture(params=[False, True], ids=["whole", "in pieces"])
 def pieces(request, monkeypatch):
     if request.param:
-        monkeypatch.setattr(checks, "_PIECE_CELLS", 6)
-        monkeypatch.setattr(checks, "_PIECE_WIDTH", 3)
+        monkeypatch.setattr(cutting, "_PIECE_CELLS", 6)
+        monkeypatch.setattr(cutting, "_PIECE_WIDTH", 3)
 
 
 def board_of_four():
@@ -137,3 +139,116 @@ def test_what_is_no_board_is_refused(labels):
 def test_a_board_that_would_take_years_is_refused():
     with pytest.raises(TooLargeError, match="window"):
         verify_codes(Tiling(2**32, (0, 0)).codes)
+
+
+@pytest.mark.parametrize("dtype", ["u1", "i2", "u4", "i8"])
+@pytest.mark.parametrize("cols", [63, 64, 65, 128, 131])
+def test_a_fault_is_found_in_every_column_of_every_word(simd, dtype, cols):
+    labels = np.array(reference.tile((6, cols)))
+    labels = (labels % 251).astype(dtype)
+    assert verify(labels)
+    for col in range(cols):
+        for row, source in (0, (1, col)), (3, (3, col - 1)), (5, (2, col)):
+            wrong = labels.copy()
+            wrong[row, col] = labels[source]
+            verdict = verify(wrong)
+            assert verdict.valid == (wrong[row, col] == labels[row, col])
+            assert verdict or abs(verdict.where[1] - col) <= 2
+
+
+@pytest.mark.parametrize("size", [2, 4, 8])
+def test_labels_that_differ_in_any_one_byte_are_different(simd, size):
+    small = np.array(reference.tile((6, 70))).astype(f"u{size}")
+    for byte in range(size):
+        assert verify(small << 8 * byte)
+
+
+def test_a_wrong_code_is_found_in_every_column(simd):
+    codes = naive.codes_of(reference.tile((6, 101)))
+    assert verify_codes(codes)
+    for col in range(101):
+        wrong = codes.copy()
+        wrong[col % 6, col] ^= 4
+        assert abs(verify_codes(wrong).where[1] - col) <= 1
+
+
+@pytest.mark.parametrize("roll_limit", [0, 10**6], ids=["bits", "bytes"])
+def test_any_repeated_id_is_found(pieces, monkeypatch, tmp_path, roll_limit):
+    monkeypatch.setattr(judge, "_LARGEST_STREAMED_ROLL", roll_limit)
+    labels = np.lib.format.open_memmap(tmp_path / "a.npy", "w+", np.int32, (7, 10))
+    right = np.array(reference.tile((7, 10), (2, 3)))
+    labels[:] = right
+    assert verify(labels, numbered=True)
+    for id in range(1, 24):
+        labels[:] = np.where(right == id, (id + 11) % 23 + 1, right)
+        assert not verify(labels, numbered=True, threads=2)
+
+
+def test_negative_labels_are_never_taken_for_large_ids():
+    labels = np.array(reference.tile((24, 24)))
+    assert verify(labels.astype(np.uint8), numbered=True)
+    assert "has id -12" in verify(labels.astype(np.int8), numbered=True).reason
+
+
+@pytest.mark.parametrize("dtype", ["U2", "S2", "f2", "f8", "O"])
+@given(cell=st.integers(0, 15), value=st.integers(-1, 7), numbered=st.booleans())
+def test_whole_numbers_get_one_verdict_in_any_type(dtype, cell, value, numbered):
+    labels = board_of_four()
+    labels.flat[cell] = value
+    assert verify(labels.astype(dtype), numbered=numbered) == verify(labels, numbered=numbered)
+
+
+def test_text_and_bools_can_be_numbered():
+    assert verify([["1", "0"], ["1", "1"]], numbered=True)
+    assert verify([["1", "0"], ["01", "1.0"]], numbered=True)
+    assert verify(np.array([[True, False], [True, True]]), numbered=True)
+
+
+def test_a_tiling_is_checked_as_it_is():
+    assert verify(Tiling(16, (3, 5)), hole=(3, 5), numbered=True)
+    assert verify_codes(Tiling(16, (3, 5)))
+    assert not verify(Tiling(16, (3, 5)), hole=(0, 0))
+
+
+@pytest.mark.parametrize("label", [-1, "X", "-1"])
+def test_the_holes_label_is_on_the_hole_and_on_no_tile(pieces, label):
+    labels = board_of_four().astype(object)
+    labels[0, 1] = label
+    assert verify(labels, hole_label=label, numbered=True)
+    assert "only the hole, labelled 9" in verify(labels, hole_label=9).reason
+    labels[labels == 5] = label
+    assert verify(labels)
+    assert verify(labels, hole_label=label).where in [(2, 3), (3, 2)]  # by which piece is first
+
+
+@given(seed=st.integers(0, 10**6), cols=st.sampled_from([9, 64, 66, 130]))
+def test_the_kernel_takes_a_region(simd, seed, cols):
+    """Whole tiles may lie outside a region. A tile that crosses its border is a fault."""
+    random, labels = np.random.default_rng(seed), np.array(reference.tile((6, cols)))
+    outside = np.isin(labels, random.integers(1, labels.max(), labels.size // 6))
+    labels[outside] = 0
+    piece = cutting.Piece.read(labels, (range(6), range(cols)))
+    piece.survey_labels(outside)
+    assert (piece.lone_cells, piece.fault) == ([], None)
+    row, col = random.choice(np.argwhere(~outside))
+    outside[row, col] = True
+    piece.survey_labels(outside)
+    assert piece.fault == (row, col)
+
+
+def test_counting_from_one():
+    assert verify(board_of_four(), hole=(1, 2), one_based=True)
+    verdict = verify(board_of_four(), hole=(4, 4), one_based=True)
+    assert "row 1, column 2 stands alone, but the hole is at row 4, column 4" in verdict.reason
+    assert verdict.where == (0, 1)
+    with pytest.raises(InputError, match="from 1 to 4"):
+        verify(board_of_four(), hole=(0, 1), one_based=True)
+
+
+def test_a_likely_misreading_gets_a_hint():
+    assert "--codes" in verify(Tiling(8, (0, 0)).codes).hint
+    tiles = [[i for cell in tile.cells for i in cell] for tile in Tiling(8, (0, 0)).tiles()]
+    assert "list of tiles" in verify(tiles).hint
+    spoilt = np.array(reference.tile((12, 4)))
+    spoilt[5, 2] = 0
+    assert (verify(spoilt).valid, verify(spoilt).hint) == (False, "")

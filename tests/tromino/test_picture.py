@@ -9,7 +9,8 @@ from numpy.testing import assert_array_equal
 from PIL import Image
 
 from puzzlecore import InputError, OutputExistsError
-from puzzlecore.tromino import Tiling, is_tileable, picture, reference
+from puzzlecore.tromino import Tiling, is_tileable, reference
+from puzzlecore.tromino._pictures import as_png
 from puzzlecore.tromino._pictures.colouring import PALETTE
 from tests.tromino import naive
 
@@ -37,7 +38,7 @@ def test_neighbouring_tiles_differ_for_every_hole(size):
 
 @pytest.mark.parametrize("size", [2**32, (2**32 - 3, 2**32)])
 def test_a_window_of_a_huge_board_streamed_in_bands(size, monkeypatch):
-    monkeypatch.setattr(picture, "_BAND_PIXELS", 1000)
+    monkeypatch.setattr(as_png, "_BAND_PIXELS", 1000)
     tiling = Tiling(size, (10**9, 10**9))
     window = (slice(10**9 - 33, 10**9 + 70), slice(10**9 - 5, 10**9 + 96))
     colours = pixels(tiling.picture(window, cell=1, threads=3).png())

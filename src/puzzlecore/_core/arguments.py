@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from puzzlecore._core.words import spell
 from puzzlecore.errors import InputError
 
 Array: TypeAlias = NDArray[Any]
@@ -30,15 +31,11 @@ def integer(value: Any, name: str, least: int | None = None, most: int | None = 
     return number
 
 
-def spell(number: int) -> str:
-    """Write a number for a message, even one too long for `str`."""
-    if number.bit_length() <= 128:
-        return str(number)
-    return f"about {'-' * (number < 0)}2^{number.bit_length() - 1}"
-
-
 def integer_array(values: Any, name: str, too_large: type[Exception] = InputError) -> Array:
-    """Return `values` as an array of some integer dtype, without copying one that already is."""
+    """Return `values` as an array of some integer dtype, without copying one that already is.
+
+    `too_large` is what to raise for an integer that no dtype holds.
+    """
     try:
         array = np.asarray(values)
     except ValueError:
@@ -62,7 +59,9 @@ def first_outside(values: Array, limit: int) -> int | None:
     highest = int(values.view(values.dtype.str.replace("i", "u")).max())
     if highest < min(limit, np.iinfo(values.dtype).max + 1):
         return None
-    return int(values[(values < 0) | (values >= limit)][0])
+    values = values.copy()  # another thread may be changing them
+    outside = values[(values < 0) | (values >= limit)]
+    return int(outside[0]) if outside.size else None
 
 
 def checked_out(out: object, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:

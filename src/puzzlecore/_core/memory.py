@@ -5,21 +5,44 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from puzzlecore._core.arguments import Array, spell
+from puzzlecore._core.arguments import Array
+from puzzlecore._core.words import format_bytes
 from puzzlecore.errors import TooLargeError
 
 # A result this large will not stay in cache.
 _STREAMING_BYTES = 32 << 20
-# Asking the system takes a fraction of a millisecond, which only shows beside smaller requests.
+# Asking the system how much is free takes a fraction of a millisecond, so small requests do not.
 _WORTH_ASKING = 32 << 20
 
-# Per cgroup version: where memory is mounted, then its limit, usage and statistics prefix.
-_CGROUP_V1 = ("sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_")
-_CGROUP_V2 = ("sys/fs/cgroup", "memory.max", "memory.current", "")
+
+class _Cgroups(NamedTuple):
+    """Where one version of Linux's control groups keeps its figures on memory."""
+
+    mount: str
+    limit_files: tuple[str, ...]
+    usage_file: str
+    limit_stats: tuple[str, ...]
+    reclaimable_stats: tuple[str, ...]  # count as usage, but the kernel drops them on demand
+
+
+_CGROUP_V1 = _Cgroups(
+    mount="sys/fs/cgroup/memory",
+    limit_files=("memory.limit_in_bytes",),
+    usage_file="memory.usage_in_bytes",
+    limit_stats=("hierarchical_memory_limit",),  # of groups above, which a container cannot see
+    reclaimable_stats=("total_active_file", "total_inactive_file"),
+)
+_CGROUP_V2 = _Cgroups(
+    mount="sys/fs/cgroup",
+    limit_files=("memory.max", "memory.high"),  # past the second, a process is slowed to a crawl
+    usage_file="memory.current",
+    limit_stats=(),
+    reclaimable_stats=("active_file", "inactive_file", "slab_reclaimable"),
+)
 
 
 def allocate(shape: tuple[int, ...], dtype: np.dtype[Any], what: str, advice: str) -> Array:
@@ -34,7 +57,11 @@ def allocate(shape: tuple[int, ...], dtype: np.dtype[Any], what: str, advice: st
 
 
 def worth_streaming(out: Array | None) -> bool:
-    """Whether to write past the cache. Not a new array: zeroing a page has just cached it."""
+    """Whether to write past the cache.
+
+    That pays only for a caller's `out`. The system zeroes each page of a new array just before
+    its first use, which leaves that page in the cache anyway.
+    """
     return out is not None and out.nbytes >= _STREAMING_BYTES
 
 
@@ -44,6 +71,10 @@ def require_memory(needed: int, what: str, advice: str) -> None:
         raise TooLargeError(
             f"{what} needs {format_bytes(needed)} and {format_bytes(free)} is free: {advice}"
         )
+
+
+def fits_in_memory(needed: int) -> bool:
+    return needed < _WORTH_ASKING or needed <= free_memory()
 
 
 def free_memory() -> int:
@@ -72,28 +103,18 @@ def _cgroup_headrooms(root: Path) -> Iterator[int]:
         _, controllers, path = membership.split(":", 2)
         if controllers and "memory" not in controllers.split(","):
             continue
-        mount, limit_file, usage_file, prefix = _CGROUP_V1 if controllers else _CGROUP_V2
+        version = _CGROUP_V1 if controllers else _CGROUP_V2
         own = Path(path.lstrip("/"))
         for group in own, *own.parents:
-            folder = root / mount / group
-            with suppress(OSError, ValueError):  # not mounted here, or the limit is "max"
-                limit = int((folder / limit_file).read_text())
-                usage = int((folder / usage_file).read_text())
-                stats = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
-                # Cached files count as usage, but the kernel drops them on demand.
-                cache = sum(int(stats.get(f"{prefix}{s}_file", 0)) for s in ("active", "inactive"))
-                yield limit - usage + cache
+            with suppress(OSError, ValueError):  # not mounted here, or without a limit
+                yield _headroom(root / version.mount / group, version)
 
 
-def format_bytes(count: int) -> str:
-    """Write a size as people read it.
-
-    >>> format_bytes(8 << 40), format_bytes(22 << 30), format_bytes(54)
-    ('8.0 TiB', '22 GiB', '54 bytes')
-    """
-    units = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"]
-    power = (count.bit_length() - 1) // 10
-    if not 1 <= power <= len(units):
-        return f"{spell(count)} bytes"
-    size = count / 1024**power
-    return f"{size:.{int(size < 10)}f} {units[power - 1]}"
+def _headroom(folder: Path, version: _Cgroups) -> int:
+    stats = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
+    files = [folder / name for name in version.limit_files]
+    limits = [file.read_text().strip() for file in files if file.exists()]
+    limits += [stats[name] for name in version.limit_stats if name in stats]
+    usage = int((folder / version.usage_file).read_text())
+    reclaimable = sum(int(stats.get(name, 0)) for name in version.reclaimable_stats)
+    return min(int(limit) for limit in limits if limit != "max") - usage + reclaimable

@@ -1,4 +1,4 @@
-"""Long jobs report here; the command line listens, and draws a bar."""
+"""Long jobs report their progress here, to whatever listens: see progress_bar.py."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext

@@ -8,6 +8,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
+from contextlib import suppress
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -29,17 +30,20 @@ def thread_count(threads: int | None) -> int:
 
 
 def run_all(work: Callable[[Piece], object], pieces: Iterable[Piece], threads: int) -> None:
-    """Call `work` once on each piece, in any order, with the calling thread taking part."""
+    """Call `work` once on each piece, in any order, with the calling thread taking part.
+
+    Whether it returns or raises, no thread is still at work by then.
+    """
     remaining = iter(pieces)
-    first = list(islice(remaining, threads))
+    first = list(islice(remaining, threads))  # so as to start no more threads than there are pieces
     queue = chain(first, remaining)
-    lock = threading.Lock()
+    taking = threading.Lock()
     failures: list[BaseException] = []
 
     def drain() -> None:
         try:
             while not failures:
-                with lock:
+                with taking:
                     taken = list(islice(queue, 1))
                 if not taken:
                     return
@@ -47,22 +51,44 @@ def run_all(work: Callable[[Piece], object], pieces: Iterable[Piece], threads: i
         except BaseException as failure:
             failures.append(failure)
 
-    helpers = []
+    helpers = [_Helper(drain) for _ in first[1:]]
     try:
-        for _ in first[1:]:
-            helper = threading.Thread(target=drain, name="puzzlecore")
-            try:
+        with suppress(RuntimeError):  # the system allows no more threads: go on with fewer
+            for helper in helpers:
                 helper.start()
-            except RuntimeError:  # the system allows no more threads: go on with fewer
-                break
-            helpers.append(helper)
         drain()
     except BaseException as interrupt:
         failures.append(interrupt)
-    for helper in helpers:
-        helper.join()
+    while helpers:
+        try:
+            helpers[-1].finish()
+            helpers.pop()
+        except BaseException as interrupt:  # Ctrl-C stops further pieces, but not the wait
+            failures.append(interrupt)
     if failures:
         raise failures[0]
+
+
+class _Helper(threading.Thread):
+    """A thread that can be waited for again after Ctrl-C.
+
+    An interrupted `join` may mark a running thread as finished, so a lock is waited on instead.
+    """
+
+    def __init__(self, job: Callable[[], None]) -> None:
+        super().__init__(name="puzzlecore")
+        self._job, self._working = job, threading.Lock()
+
+    def run(self) -> None:
+        with self._working:
+            self._job()
+
+    def finish(self) -> None:
+        # A helper that has yet to take the lock will find the work done or given up.
+        with self._working:
+            pass
+        if self.is_alive():
+            self.join()
 
 
 def map_ordered(
@@ -70,11 +96,14 @@ def map_ordered(
 ) -> Generator[Result, None, None]:
     """Yield ``work(piece)`` in order, computing only a few results ahead of the consumer.
 
-    The first piece runs on the calling thread, so a small job starts no thread, and a Numba
-    function is compiled where Ctrl-C can reach it. `work` must be free of side effects.
+    The first piece runs on the calling thread, so a small job starts no thread. `work` may run on
+    pieces whose results are never asked for, so it must write nothing that the user can see.
     """
     remaining = iter(pieces)
-    yield from map(work, islice(remaining, 1 if threads > 1 else None))
+    if threads == 1:
+        yield from map(work, remaining)
+        return
+    yield from map(work, islice(remaining, 1))
     second = list(islice(remaining, 1))
     if not second:
         return

@@ -10,7 +10,7 @@ import numpy as np
 from puzzlecore._core.arguments import Array
 from puzzlecore._draw.colours import Colour
 
-MAX_SIDE = 1_000_000  # the default limit of libpng, and so of most viewers
+MAX_SIDE = 1_000_000  # libpng's default limit. Many programs stop far sooner: see docs/tromino.md
 
 
 class Band(NamedTuple):
@@ -27,7 +27,7 @@ def encode_band(pixels: Array) -> Band:
     rows[:, 1:] = pixels[:, ::2] * 16
     rows[:, 1 : 1 + width // 2] |= pixels[:, 1::2]
     raw = rows.tobytes()
-    deflater = zlib.compressobj(wbits=-15)
+    deflater = zlib.compressobj(wbits=-zlib.MAX_WBITS)  # negative: no header and no checksum
     # A sync flush ends on a byte and leaves the stream open, so bands can be concatenated.
     return Band(raw, deflater.compress(raw) + deflater.flush(zlib.Z_SYNC_FLUSH))
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from puzzlecore._core.arguments import Array
+from puzzlecore._core.slicing import Ranges, as_slices
 from puzzlecore.lazy import LazyArray
 
 # Verifying more cells than this would take hours.
@@ -20,6 +21,16 @@ def read_piece(source: Any, window: tuple[slice, ...]) -> Array:
     if isinstance(source, LazyArray):
         return source.read(window, threads=1)  # the caller spreads the pieces over threads
     return np.asarray(source[window])
+
+
+def read_ranges(source: Any, where: Ranges) -> Array:
+    return read_piece(source, as_slices(where))
+
+
+def stored_content(source: object) -> dict[str, Any]:
+    """Return what one of our stores says that it holds; for any other array, nothing."""
+    content = getattr(source, "content", None)
+    return content if isinstance(content, dict) else {}
 
 
 def chunk_shape(source: object) -> tuple[int, ...] | None:

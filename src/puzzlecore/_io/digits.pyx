@@ -10,8 +10,12 @@ ctypedef fused number_t:
     uint64_t
 
 
+cdef enum:
+    MAX_DIGITS = 20  # of a uint64
+
+
 cdef inline char* put_number(char* text, uint64_t number, int width) noexcept nogil:
-    cdef char digits[20]
+    cdef char digits[MAX_DIGITS]
     cdef int i, count = 0
     while count == 0 or number:
         digits[count] = ord("0") + number % 10
@@ -26,7 +30,8 @@ cdef inline char* put_number(char* text, uint64_t number, int width) noexcept no
 def format_rows(const number_t[:, ::1] rows, int width, char separator, char end):
     """Right-align each number to `width`; put `separator` between them and `end` after a row."""
     cdef Py_ssize_t row, col
-    cdef Py_ssize_t widest = max(width, len(str(<number_t>-1)))
+    cdef number_t largest = <number_t>-1
+    cdef Py_ssize_t widest = max(width, len(str(largest)))
     buffer = PyBytes_FromStringAndSize(NULL, rows.shape[0] * rows.shape[1] * (widest + 1))
     cdef char* start = PyBytes_AS_STRING(buffer)
     cdef char* text = start

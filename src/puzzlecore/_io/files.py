@@ -1,14 +1,15 @@
 """Files that appear whole or not at all."""
 
 import os
+import re
 import shutil
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import Any, BinaryIO, TypeAlias
 
-from puzzlecore._core.memory import format_bytes
+from puzzlecore._core.words import format_bytes
 from puzzlecore.errors import InputError, OutputExistsError, TooLargeError, WriteError
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -16,10 +17,27 @@ PathLike: TypeAlias = str | os.PathLike[str]
 
 def suffix_among(path: PathLike, known: Collection[str]) -> str:
     """Return the suffix that picks the format of `path`."""
+    refuse_url(path)
     suffix = Path(path).suffix.lower()
     if suffix not in known:
         raise InputError(f"cannot tell the format of {path}: end it in {', '.join(known)}")
     return suffix
+
+
+def output_suffix(path: PathLike, known: Collection[str], client: object) -> str:
+    """Return an output's format. "-" is text, and only a store may have a `client`."""
+    suffix = ".txt" if path == "-" else suffix_among(path, known)
+    if client is not None and suffix != ".zarr":
+        raise InputError(f"a cluster cannot share one {suffix} file: save to .zarr")
+    return suffix
+
+
+def refuse_url(path: PathLike) -> None:
+    """Refuse ``s3://bucket/name`` and the like, which would otherwise pass for a missing folder."""
+    if re.match(r"[a-zA-Z][\w+.-]+(::\w+)*://", os.fspath(path)):
+        raise InputError(
+            f"{path} is a URL, and URLs are not supported: use a local or mounted path"
+        )
 
 
 def real_path(path: PathLike) -> Path:
@@ -41,6 +59,7 @@ def check_output(path: PathLike, overwrite: bool) -> None:
 
 def check_folder(path: PathLike) -> None:
     """Refuse a path whose folder is missing."""
+    refuse_url(path)
     if not (folder := Path(path).parent).is_dir():
         raise InputError(f"cannot write {path}: there is no folder {folder}")
 
@@ -80,13 +99,28 @@ def whole_file(path: PathLike, overwrite: bool) -> Iterator[BinaryIO]:
                 if nameless:
                     file.flush()
                     _give_name(file, draft)
-            check_output(path, overwrite)  # again: a long write gives a rival time
+            check_output(path, overwrite)  # again: a file may have appeared meanwhile
             with suppress(FileNotFoundError):
                 shutil.copymode(final, draft)
             os.replace(draft, final)
         finally:
             with suppress(OSError):
                 draft.unlink()
+
+
+def write_stream(pieces: Iterable[Any], path: PathLike, overwrite: bool, least_size: int) -> None:
+    """Write buffers to a file, whole or not at all, or to standard output if `path` is "-"."""
+    if path != "-":
+        check_output(path, overwrite)
+        require_disk(path, least_size)
+        with whole_file(path, overwrite) as file:
+            file.writelines(pieces)
+    elif hasattr(sys.stdout, "buffer"):
+        sys.stdout.flush()
+        sys.stdout.buffer.writelines(pieces)
+        sys.stdout.buffer.flush()
+    else:  # a notebook takes only text
+        sys.stdout.writelines(str(piece, "utf-8", "replace") for piece in pieces)
 
 
 def _open_nameless(folder: Path) -> BinaryIO | None:
@@ -98,6 +132,7 @@ def _open_nameless(folder: Path) -> BinaryIO | None:
 
 
 def _give_name(file: BinaryIO, path: Path) -> None:
+    """Link a nameless file into its folder, by way of its entry under /proc."""
     descriptors = os.open("/proc/self/fd", os.O_RDONLY)
     try:
         os.link(str(file.fileno()), path, src_dir_fd=descriptors, follow_symlinks=True)

@@ -13,20 +13,40 @@
 enum { SIMD_PORTABLE, SIMD_AVX2, SIMD_AVX512 };
 enum { CACHE_LINE = 64 };
 
+/* Stop the build unless a constant condition holds. The compiler's message quotes it. */
+#define STATIC_ASSERT(condition) _Static_assert(condition, #condition)
+/* The same as a statement, which is the form that Cython can write. */
+#define static_require(condition) do { STATIC_ASSERT(condition); } while (0)
+
+/* A plain loop that is compiled again, for wider vectors, in each function that calls it. */
+#ifdef __GNUC__
+#define INLINED __attribute__((always_inline)) static inline
+#define UNROLLED _Pragma("GCC unroll 8")
+#else
+#define INLINED static inline
+#define UNROLLED
+#endif
+
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(PUZZLECORE_PORTABLE)
 #include <immintrin.h>
 #define HAVE_X86_SIMD
-#define TARGET_AVX2 __attribute__((target("avx2")))
-#define TARGET_AVX512 __attribute__((target("avx512f,avx512bw,avx512vbmi")))
+#define TARGET_AVX2 __attribute__((target("avx2,bmi2")))
+#define TARGET_AVX512 __attribute__((target("avx512f,avx512bw,avx512vbmi,bmi2")))
 
 static inline int simd_supported(void)
 {
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2"))
+        return SIMD_PORTABLE;
     if (__builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512bw"))
         return SIMD_AVX512;
-    return __builtin_cpu_supports("avx2") ? SIMD_AVX2 : SIMD_PORTABLE;
+    return SIMD_AVX2;
 }
+
+/* Make one of two calls: to a loop that was compiled for AVX2, or to its plain twin. */
+#define WIDE_OR_PLAIN(level, wide, plain) ((level) >= SIMD_AVX2 ? (wide) : (plain))
 #else
 static inline int simd_supported(void) { return SIMD_PORTABLE; }
+#define WIDE_OR_PLAIN(level, wide, plain) (plain)
 #endif
 
 #ifdef HAVE_X86_SIMD
@@ -63,6 +83,19 @@ static inline void prefetch(const void *address)
 {
 #ifdef __GNUC__
     __builtin_prefetch(address);
+#endif
+}
+
+/* The index of the lowest set bit of a word that is not zero. */
+static inline int lowest_bit(uint64_t word)
+{
+#ifdef __GNUC__
+    return __builtin_ctzll(word);
+#else
+    int index = 0;
+    while (!(word >> index & 1))
+        index++;
+    return index;
 #endif
 }
 

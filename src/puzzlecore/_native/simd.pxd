@@ -1,3 +1,6 @@
+from libc.stdint cimport uint64_t
+
+
 cdef extern from "_native/simd.h" nogil:
     enum:
         SIMD_PORTABLE
@@ -5,10 +8,14 @@ cdef extern from "_native/simd.h" nogil:
         SIMD_AVX512
         CACHE_LINE
 
+    # Stops the build unless it holds. One comparison only: `and` is not compiled to a constant.
+    void static_require(bint constant_condition)
+
     int simd_supported()
     void stream_lines(int level, char* target, const char* source, size_t size)
     void stream_fence()
     void prefetch(const void* address)
+    int lowest_bit(uint64_t word)
 
 
 cpdef int level() except -1

@@ -1,11 +1,15 @@
-# A sequential writer that lets kernels ignore alignment, caches and the end of the buffer.
+# A sink writes one buffer from start to end, so that a kernel need not think about alignment,
+# caches or where the buffer ends.
 #
-# A kernel writes up to SINK_ROOM bytes at `cursor`, then calls `advance` with as many of them
-# as it means to keep. Nothing ever lands outside the buffer.
+# A kernel may always write up to SINK_ROOM bytes at `cursor`. It then calls `advance` with the
+# number of them that it means to keep. Nothing ever lands outside the buffer.
 #
-# While it is safe, the cursor points into the buffer itself. Near the end, and all along when
-# streaming, it points into a stage in L1, which is copied out in whole cache lines. Streaming
-# stores spare memory the read that precedes an ordinary store.
+# The cursor points to one of two places:
+#
+# - Into the buffer itself, while more than SINK_ROOM bytes of it are left.
+# - Into the *stage*, a small area that stays in the L1 cache, and is copied to the buffer in
+#   whole cache lines. That happens near the end of the buffer, and all along when *streaming*:
+#   writing with stores that bypass the cache, and so do not first read the memory they replace.
 
 from libc.stdint cimport uintptr_t
 from libc.string cimport memcpy, memmove
@@ -13,28 +17,32 @@ from libc.string cimport memcpy, memmove
 from puzzlecore._native.simd cimport CACHE_LINE, SIMD_PORTABLE, stream_fence, stream_lines
 
 
-cdef enum:
-    SINK_ROOM = 2048
-    # Small, so that filling the stage overlaps with the previous one's trip to memory.
-    SINK_STAGE = 1024
-    # The stage lies in one page: a store across two, among streaming ones, costs threefold.
-    PAGE = 4096
+cdef extern from "_native/sink.h":
+    enum:
+        SINK_ROOM
+        SINK_STAGE
+        PAGE
 
 
 cdef struct Sink:
     char* cursor
     char* limit  # drain once the cursor gets here
-    char* target  # where the stage's first byte belongs; NULL while writing directly
-    char* end
-    int level
+    char* target  # where in the buffer the stage's first byte belongs; NULL if not staging
+    char* end  # of the buffer
+    int level  # the instruction set that copies the stage out; SIMD_PORTABLE does not stream
     char* stage
-    char pages[2 * PAGE]  # the stage is the whole page that lies among these
+    char pages[2 * PAGE]  # wherever this lies, it contains one aligned page: the stage
+
+
+cdef inline size_t bytes_to_boundary(const char* address, size_t alignment) noexcept nogil:
+    """How far it is to the next multiple of `alignment`; 0 if `address` is one."""
+    return -<uintptr_t>address % alignment
 
 
 cdef inline void open_sink(
     Sink* sink, void* buffer, size_t size, int level, bint streaming
 ) noexcept nogil:
-    sink.stage = sink.pages + -<uintptr_t>&sink.pages[0] % <size_t>PAGE
+    sink.stage = sink.pages + bytes_to_boundary(sink.pages, PAGE)
     sink.cursor = <char*>buffer
     sink.end = sink.cursor + size
     sink.level = level if streaming else SIMD_PORTABLE
@@ -46,16 +54,19 @@ cdef inline void open_sink(
 
 
 cdef inline void advance(Sink* sink, size_t size) noexcept nogil:
+    """Keep `size` of the bytes that were just written at the cursor."""
     sink.cursor += size
     if sink.cursor >= sink.limit:
         drain(sink)
 
 
 cdef inline bint is_full(const Sink* sink) noexcept nogil:
+    """Whether enough has been written to fill the buffer. Any more is dropped."""
     return sink.target != NULL and sink.cursor - sink.stage >= sink.end - sink.target
 
 
 cdef inline void close_sink(Sink* sink) noexcept nogil:
+    """Copy out what is still staged, and make the whole buffer visible to other threads."""
     if sink.target != NULL:
         memcpy(sink.target, sink.stage, staged_size(sink))
     stream_fence()
@@ -73,12 +84,16 @@ cdef inline size_t staged_size(const Sink* sink) noexcept nogil:
 
 
 cdef inline void drain(Sink* sink) noexcept nogil:
-    if sink.target == NULL:
+    """Make SINK_ROOM bytes at the cursor safe to write again."""
+    if sink.target == NULL:  # the end of the buffer is near
         begin_staging(sink)
         return
+
+    # Only whole, aligned cache lines can be streamed. A `head` before the first of them is
+    # copied plainly; a `tail` after the last stays on the stage, and begins the next line.
     cdef char* stage = sink.stage
     cdef size_t size = staged_size(sink)
-    cdef size_t head = min(size, -<uintptr_t>sink.target % <size_t>CACHE_LINE)
+    cdef size_t head = min(size, bytes_to_boundary(sink.target, CACHE_LINE))
     cdef size_t tail = (size - head) % <size_t>CACHE_LINE
     if head:
         memcpy(sink.target, stage, head)

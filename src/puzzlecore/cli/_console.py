@@ -1,16 +1,14 @@
-"""Printing, and exit codes."""
+"""Printing results, as text or as JSON."""
 
 import json
 import os
 import sys
-from collections.abc import Iterable
 from typing import Any
 
 import typer
 
+from puzzlecore.cli._exits import NO
 from puzzlecore.verdict import Verdict
-
-NO, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
 def note(message: str) -> None:
@@ -25,24 +23,26 @@ def report(facts: dict[str, Any], text: str, as_json: bool) -> None:
     print(json.dumps(facts) if as_json else text)
 
 
-def report_verdict(verdict: Verdict, read: str, as_json: bool) -> None:
+def report_verdict(verdict: Verdict, read: str, as_json: bool, **more_facts: Any) -> None:
     """Print what was read and the verdict, and exit with 1 if that is a no."""
-    report({"read": read, **verdict_facts(verdict)}, f"read {read}\n{verdict}", as_json)
+    facts = {"read": read, **verdict_facts(verdict), **more_facts}
+    report(facts, f"read {read}\n{verdict_line(verdict)}", as_json)
+    if verdict.hint:
+        note(f"hint: {verdict.hint}")
     if not verdict:
         raise typer.Exit(NO)
 
 
-def verdict_facts(verdict: Verdict) -> dict[str, Any]:
-    return {"valid": verdict.valid, "reason": verdict.reason, "where": verdict.where}
+def verdict_line(verdict: Verdict) -> str:
+    return "valid" if verdict else f"invalid: {verdict.reason}"
 
 
-def write_stream(pieces: Iterable[Any], output: str, force: bool) -> None:
-    """Write bytes to a file, whole or not at all, or to standard output for "-"."""
-    from puzzlecore._io.files import whole_file
+def verdict_facts(verdict: Verdict, base: int = 0) -> dict[str, Any]:
+    where = verdict.where and [index + base for index in verdict.where]
+    hint = {"hint": verdict.hint} if verdict.hint else {}
+    return {"valid": verdict.valid, "reason": verdict.reason, "where": where, **hint}
 
-    if output == "-":
-        sys.stdout.flush()
-        sys.stdout.buffer.writelines(pieces)
-    else:
-        with whole_file(output, force) as file:
-            file.writelines(pieces)
+
+def examples(*commands: str) -> str:
+    """Return an epilogue for a command's help. The \\b keeps its lines from being joined."""
+    return "\b\nExamples:\n" + "\n".join(f"  puzzlecore {command}" for command in commands)

@@ -1,43 +1,81 @@
 """The tree of commands, and how each kind of failure ends."""
 
+import json
 import os
 import sys
-from typing import Annotated, Any
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from typing import Annotated, Any, NoReturn
 
 import typer
 from typer.core import TyperGroup
 
 import puzzlecore
-from puzzlecore._core import progress, progress_bar
-from puzzlecore.cli import compare, cube, cyclic, debruijn, tromino
-from puzzlecore.cli._console import BAD_INPUT, INTERRUPTED, NO, note
+from puzzlecore.cli import compare, cube, cyclic, debruijn, tromino, tromino_verify
+from puzzlecore.cli._console import examples, note
+from puzzlecore.cli._exits import BAD_INPUT, BUG, INTERRUPTED, NO, report_bug
 from puzzlecore.errors import PuzzleError, UntileableError
 
 
 class _Root(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        # Looked for here, so that an error in the other arguments can be reported as JSON too.
+        options = args[: args.index("--")] if "--" in args else args
+        ctx.meta["json"] = "--json" in options
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: Any) -> Any:
-        listening = progress.listener.set(progress_bar.show if sys.stderr.isatty() else None)
-        try:
+        bars = puzzlecore.progress() if sys.stderr.isatty() else nullcontext()
+        with _failures_reported(ctx.meta["json"]), _plain_warnings(), bars:
             try:
                 return super().invoke(ctx)
             finally:
-                sys.stdout.flush()  # here, so that a closed pipe or a full disk is caught below
-        except BrokenPipeError:
-            _discard_output()
-            raise typer.Exit(0) from None
-        except KeyboardInterrupt:
-            note("interrupted")
-            raise typer.Exit(INTERRUPTED) from None
-        except UntileableError as error:
-            note(f"no tiling: {error}")
-            raise typer.Exit(NO) from None
-        except (PuzzleError, IndexError, ImportError, MemoryError, OSError, UnicodeError) as error:
-            note(f"error: {str(error) or 'out of memory'}")
-            if isinstance(error, OSError) and not isinstance(error, PuzzleError):
-                _discard_output()
-            raise typer.Exit(BAD_INPUT) from None
-        finally:
-            progress.listener.reset(listening)
+                sys.stdout.flush()  # here, so that a closed pipe or a full disk is caught
+
+
+@contextmanager
+def _failures_reported(as_json: bool) -> Iterator[None]:
+    def tell_json(message: str) -> None:
+        if as_json:
+            print(json.dumps({"error": message}), flush=True)
+
+    def fail(code: int, prefix: str, message: str) -> NoReturn:
+        note(prefix + message)
+        tell_json(message)
+        raise typer.Exit(code) from None
+
+    try:
+        yield
+    except (typer.Exit, typer.Abort):
+        raise
+    except BrokenPipeError:
+        _discard_output()
+        raise typer.Exit(0) from None
+    except KeyboardInterrupt:
+        fail(INTERRUPTED, "", "interrupted")
+    except UntileableError as error:
+        fail(NO, "no tiling: ", str(error))
+    except (PuzzleError, MemoryError, UnicodeEncodeError) as error:  # the last, from printing
+        fail(BAD_INPUT, "error: ", str(error) or "out of memory")
+    except OSError as error:
+        _discard_output()
+        fail(BAD_INPUT, "error: ", str(error))
+    except Exception as error:
+        if hasattr(error, "format_message"):  # bad usage, which Typer goes on to print
+            tell_json(error.format_message())
+            raise
+        tell_json(report_bug(error))
+        raise typer.Exit(BUG) from None
+
+
+@contextmanager
+def _plain_warnings() -> Iterator[None]:
+    """Show a warning as its words alone, without a place in our code."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("always", category=UserWarning, module="puzzlecore")
+        warnings.showwarning = lambda message, *_, **__: note(f"warning: {message}")
+        yield
 
 
 def _discard_output() -> None:
@@ -59,6 +97,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # move notation is full of square brackets
     context_settings={"help_option_names": ["-h", "--help"]},
+    epilog=examples(
+        "tromino tile 8 --hole 2,5", "cube apply 3 \"R U R' U'\"", "debruijn generate -k 2 -n 4"
+    ),
 )
 
 
@@ -74,8 +115,9 @@ def _options(
     """L-tromino tilings, Rubik's cubes and de Bruijn sequences at memory speed."""
 
 
+tromino.app.command("verify", epilog=tromino_verify.EXAMPLES)(tromino_verify.verify)
 app.add_typer(tromino.app, name="tromino")
 app.add_typer(cube.app, name="cube")
 app.add_typer(debruijn.app, name="debruijn")
-app.command()(cyclic.cyclic)
-app.command()(compare.compare)
+app.command(epilog=cyclic.EXAMPLES)(cyclic.cyclic)
+app.command(epilog=compare.EXAMPLES)(compare.compare)

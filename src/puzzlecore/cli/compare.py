@@ -4,10 +4,13 @@ from typing import Annotated
 
 import typer
 
-from puzzlecore.cli._console import NO, report
+from puzzlecore.cli._console import examples, report
+from puzzlecore.cli._exits import NO
 from puzzlecore.cli._options import Json
 
-_SHOWN = 5
+EXAMPLES = examples("compare", "compare cube --cases 50 --seed 1")
+
+_SHOWN = 5  # mismatches of each family
 
 
 def compare(
@@ -18,7 +21,7 @@ def compare(
     seed: Annotated[int, typer.Option(metavar="S", help="Chooses the cases.")] = 0,
     as_json: Json = False,
 ) -> None:
-    """Check the kernels against the plain Python references."""
+    """Check the kernels against the references."""
     from dataclasses import asdict
 
     from puzzlecore.compare import FAMILIES, run

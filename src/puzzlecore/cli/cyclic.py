@@ -1,18 +1,21 @@
 """``puzzlecore cyclic``, with the flags of ``pwn cyclic``."""
 
 import os
+import re
 import sys
-from itertools import chain
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from string import ascii_lowercase
+from typing import Annotated, Any, Literal
 
 import typer
 
-from puzzlecore.cli._console import NO, note, write_stream
-from puzzlecore.cli._options import parse_number
+from puzzlecore._core.words import counted, spell
+from puzzlecore.cli._alphabets import hint_other_n, parse_alphabet
+from puzzlecore.cli._console import examples, note, report
+from puzzlecore.cli._exits import NO
+from puzzlecore.cli._options import Json, parse_number
 from puzzlecore.errors import InputError
 
-if TYPE_CHECKING:
-    from puzzlecore.debruijn import DeBruijnSequence
+EXAMPLES = examples("cyclic 200", "cyclic -l 0x6161616c", "cyclic -n 8 -l faaaaaaa")
 
 Endian = Literal["little", "big"]
 
@@ -44,63 +47,76 @@ def cyclic(
         str | None,
         typer.Option("-l", "-o", "--lookup", "--offset", metavar="VALUE", help="Text or a number."),
     ] = None,
+    as_json: Json = False,
 ) -> None:
-    """Print a pattern in which no N symbols in a row repeat, or find an offset in it."""
-    from puzzlecore.debruijn import cyclic_find, pattern
-    from puzzlecore.debruijn._formats.sequence_text import text_bands
+    """Print a pattern, or find an offset in it.
+
+    No N symbols in a row occur twice in the pattern. The flags are those of pwn cyclic.
+    """
+    from puzzlecore.debruijn import DeBruijnSequence
 
     endian = _endian(context or [])
-    sequence, _ = pattern.pattern_of(None if alphabet is None else as_typed(alphabet), n)
+    letters: Any = ascii_lowercase.encode() if alphabet is None else parse_alphabet(alphabet)
+    sequence = DeBruijnSequence(letters, n)
+    if (
+        lookup is not None
+        and re.fullmatch(r"[\w./~-]+\.[a-z]{2,4}", lookup)
+        and "." not in (alphabet or "")
+    ):
+        note(f"hint: -o looks up an offset, as in pwntools; to write a file, end with > {lookup}")
     if lookup is None:
-        length = pattern.checked_count(
-            sequence, None if count is None else parse_number(count, "COUNT")
-        )
-        ending = [b"\n"] * sys.stdout.isatty()  # in a pipe, a newline would join the payload
-        write_stream(chain(text_bands(sequence, 0, length, None), ending), "-", False)
-        return
-    if count is not None:
+        _print_pattern(sequence, count, as_json)
+    elif count is None:
+        _look_up(sequence, lookup, endian, as_json)
+    else:
         raise InputError("give a COUNT to print or a value to look up, not both")
 
-    letters: Any = sequence.alphabet
-    window = _window(lookup, letters, n, endian)
-    if len(window) < n:
-        raise InputError(f"{lookup} is {len(window)} symbols, and a lookup needs {n}")
-    offset = cyclic_find(window, letters, n)
-    print(offset)
-    hint_other_order(sequence, window)
-    if offset < 0:
-        known = all(symbol in letters for symbol in window[:n])
-        note(
-            f"{window[:n]!r} "
-            + ("is not in the pattern" if known else "is not all in the alphabet")
+
+def _print_pattern(sequence: Any, count: str | None, as_json: bool) -> None:
+    length = sequence.length if count is None else parse_number(count, "COUNT")
+    if length > sequence.length:
+        raise InputError(
+            f"the pattern has {counted(sequence.length, 'symbol')}, not {spell(length)}: "
+            "use a larger n or alphabet"
         )
+    if as_json:
+        pattern = sequence.window(0, length)
+        report(
+            {"pattern": pattern if isinstance(pattern, str) else pattern.decode("latin-1")},
+            "",
+            True,
+        )
+    else:  # in a pipe, a newline would join the payload
+        sequence.save("-", length=length, newline=sys.stdout.isatty())
+
+
+def _look_up(sequence: Any, lookup: str, endian: Endian, as_json: bool) -> None:
+    from puzzlecore.debruijn import cyclic_find
+
+    letters, n = sequence.alphabet, sequence.n
+    window, number = _parse_value(lookup, letters, n, endian)
+    if len(window) < n:
+        raise InputError(f"{lookup} is {counted(len(window), 'symbol')}, and a lookup needs {n}")
+    offset = first_symbols_offset = cyclic_find(window, letters, n)
+    if number is not None and number >= 0 and _is_bytewise(letters):
+        offset = cyclic_find(number, letters, n, endian=endian)
+    report({"offset": offset}, str(offset), as_json)
+    hint_other_n(sequence, window)
+    if offset != first_symbols_offset >= 0:
+        note(
+            f"hint: a big-endian number is cut into words of {n} bytes from its low end; "
+            f"its first bytes, {window[:n]!r}, are at {first_symbols_offset}"
+        )
+    elif offset < 0:
+        is_known = all(symbol in letters for symbol in window[:n])
+        note(f"{window[:n]!r} is not {'in the pattern' if is_known else 'all in the alphabet'}")
+    if offset < 0:
         raise typer.Exit(NO)
 
 
-def as_typed(argument: str) -> str | bytes:
-    """Return an argument as text, or as raw bytes if the shell gave some that are not text."""
-    try:
-        argument.encode()
-    except UnicodeEncodeError:
-        return os.fsencode(argument)
-    return argument
-
-
-def hint_other_order(sequence: "DeBruijnSequence", window: Any) -> None:
-    """Point out when a value looks as if it came from a pattern with another n."""
-    from puzzlecore.debruijn import DeBruijnSequence
-
-    if isinstance(sequence.alphabet, int) or sequence.k < 10 or not 4 < len(window) <= 256:
-        return
-    if sequence.n > 4:
-        # Few windows of a large alphabet lie in the shorter sequence by chance.
-        other = 4
-    elif sequence.find(window) < 0:
-        other = len(window)
-    else:
-        return
-    if (offset := DeBruijnSequence(sequence.alphabet, other).find(window)) >= 0:
-        note(f"hint: if the pattern was made with n = {other}, the offset is {offset}")
+def _is_bytewise(letters: str | bytes) -> bool:
+    """Whether each symbol is one byte, so that a window is n bytes of a number."""
+    return isinstance(letters, bytes) or letters.isascii()
 
 
 def _endian(contexts: list[str]) -> Endian:
@@ -116,17 +132,24 @@ def _endian(contexts: list[str]) -> Endian:
     return stated or machine
 
 
-def _window(value: str, alphabet: str | bytes, n: int, endian: Endian) -> Any:
-    """Read a value as symbols if it is exactly a window of them, else as a number if it can be."""
-    from puzzlecore.debruijn.pattern import in_terms_of
+def _parse_value(value: str, letters: Any, n: int, endian: Endian) -> tuple[Any, int | None]:
+    """Return a value as symbols, and as a number too if that is how they were got.
 
-    text: Any = value if isinstance(alphabet, str) else os.fsencode(value)
-    spelt = all(symbol in alphabet for symbol in text)
+    Exactly n letters of the alphabet are those letters. Anything else is a number if it can be.
+    """
+    text = value if isinstance(letters, str) else os.fsencode(value)
     try:
         number = int(value, 0)
     except ValueError:
-        return text
+        return text, None
     size = max((number.bit_length() + 7) // 8, n if number < 0 else 1)
-    packed = in_terms_of((number % 256**size).to_bytes(size, endian), alphabet)
-    plausible = len(packed) >= n and all(symbol in alphabet for symbol in packed[:n])
-    return text if spelt and (len(text) == n or not plausible) else packed
+    packed: Any = (number % 256**size).to_bytes(size, endian)
+    if isinstance(letters, str):
+        as_utf8 = packed.decode("utf-8", "surrogateescape")
+        packed = as_utf8 if as_utf8[:1] in letters else packed.decode("latin-1")
+
+    is_all_letters = all(symbol in letters for symbol in text)
+    packs_to_letters = len(packed) >= n and all(symbol in letters for symbol in packed[:n])
+    if is_all_letters and (len(text) == n or not packs_to_letters):
+        return text, None
+    return packed, number

@@ -1,5 +1,8 @@
 """Rubik's cubes of any order, one at a time or by the million."""
 
+import sys
+
+from puzzlecore import _old_pickles
 from puzzlecore.cube import reference
 from puzzlecore.cube.batch import MoveTable, is_solved
 from puzzlecore.cube.checks import verify
@@ -22,3 +25,5 @@ __all__ = [
     "scramble",
     "verify",
 ]
+
+_old_pickles.admit_for_cube(sys.modules[__name__])

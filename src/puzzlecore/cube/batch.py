@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from puzzlecore._core.arguments import (
     Array,
@@ -21,24 +22,38 @@ from puzzlecore._native import simd
 from puzzlecore.cube import _stickers
 from puzzlecore.cube._engine import tables
 from puzzlecore.cube._engine.gathers import Gatherer
-from puzzlecore.cube._notation.moves import FACES
-from puzzlecore.cube.notation import Algorithm, Lowercase
+from puzzlecore.cube._geometry import FACES, ROTATIONS
+from puzzlecore.cube._notation.moves import Turn, move_for
+from puzzlecore.cube.notation import Algorithm, Lowercase, script_of
 from puzzlecore.cube.permutation import Permutation
-from puzzlecore.errors import InputError
+from puzzlecore.errors import InputError, OutOfRangeError
 
 __all__ = ["MoveTable", "is_solved"]
 
 _UINT8 = np.dtype(np.uint8)
 _PIECE_BYTES = 8 << 20  # of stickers moved
+_CACHED_BYTES = 1 << 19  # of states that are copied and then read again
+_AMOUNTS = ("", "2", "'")
 _SMALLER = "work in smaller batches"
 
 
 class MoveTable:
-    """A numbered set of moves for cubes of order `n`, to be applied to whole batches.
+    """A numbered set of moves, to be applied to whole batches of cubes.
 
-    The default is U U2 U' R R2 R' F ... B'; any list of algorithms will do. Stickers may carry
-    any uint8 labels, not only colours.
+    Stickers may carry any uint8 labels, not only colours.
 
+    Parameters
+    ----------
+    n : int
+        The order of the cubes.
+    moves : list of str or Algorithm, optional
+        By default the 18 turns of the outer faces, U U2 U' R R2 R' F ... B'. Those never turn an
+        inner layer, so from order 4 on they reach only some states: see `all_layers`.
+    lowercase : {"wide", "slice"}
+        What ``r`` means in text: see `Algorithm`.
+
+    Examples
+    --------
     >>> moves = MoveTable(3)
     >>> states, walks = moves.random_walks(1000, 20, seed=1)
     >>> undo = walks // 3 * 3 + 2 - walks % 3
@@ -53,11 +68,13 @@ class MoveTable:
         *,
         lowercase: Lowercase = "wide",
     ) -> None:
-        self._n = n = tables.checked_order(n)
+        self._n: int
+        self._names: tuple[str, ...]
+        n = tables.checked_order(n)
         if isinstance(moves, str | Algorithm):
             raise TypeError('moves must be a list of algorithms, such as ["R", "U R\'"]')
         if moves is None:
-            moves = [face + amount for face in FACES for amount in ("", "2", "'")]
+            moves = [face + amount for face in FACES for amount in _AMOUNTS]
         moves = list(moves)
         if not moves:
             raise InputError("a move table needs at least one move")
@@ -65,27 +82,74 @@ class MoveTable:
         gathers = allocate(shape, dtype, "this move table", "list fewer moves")
         for table, move in zip(gathers, moves, strict=True):
             table[:] = Permutation(n, move, lowercase=lowercase).table
-        self.__setstate__((n, tuple(map(str, moves)), gathers))
+        names = spellings = tuple(map(str, moves))
+        if lowercase == "slice":  # for the repr, which must mean the same without the option
+            spellings = tuple(str(script_of(move, lowercase)) for move in moves)
+        self.__setstate__((n, names, gathers, spellings))
+
+    @classmethod
+    def all_layers(cls, n: int) -> Self:
+        """Make a table that turns each single layer of each axis by each amount: 9 n moves.
+
+        Parameters
+        ----------
+        n : int
+            The order of the cubes.
+
+        Returns
+        -------
+        MoveTable
+            Moves 3 i, 3 i + 1 and 3 i + 2 turn one layer clockwise, by half and anticlockwise.
+
+        Examples
+        --------
+        >>> MoveTable.all_layers(4).names[:12:3]
+        ('U', '2U', '2D', 'D')
+        """
+        n = tables.checked_order(n)
+        layers = (Turn(axis, layer, layer, 1) for axis in range(3) for layer in range(n))
+        return cls(n, [move_for(turn, n).name + amount for turn in layers for amount in _AMOUNTS])
 
     @property
     def n(self) -> int:
+        """The order of the cubes."""
         return self._n
 
     @property
     def names(self) -> tuple[str, ...]:
+        """Each move, as it was given."""
         return self._names
 
     @property
-    def tables(self) -> Array:
+    def tables(self) -> NDArray[np.uint32]:
         """One gather table per move: read-only uint32 of shape (len(names), 6 N^2)."""
         return self._tables
 
     def apply(
-        self, states: Any, moves: Any, *, out: Array | None = None, threads: int | None = None
-    ) -> Array:
-        """Turn (B, 6 N^2) states by one move index, by (B,) of them, or by (B, L) in sequence.
+        self,
+        states: ArrayLike,
+        moves: ArrayLike,
+        *,
+        out: Array | None = None,
+        threads: int | None = None,
+    ) -> NDArray[np.uint8]:
+        """Turn each state of a batch. Nothing is written if an argument is wrong.
 
-        `out` may be `states`. Nothing is written if an argument is wrong.
+        Parameters
+        ----------
+        states : array_like
+            B rows of 6 N^2 stickers, as uint8.
+        moves : array_like
+            Indices into `names`: one for all states, B of them, or (B, L) to be made in sequence.
+        out : numpy.ndarray, optional
+            Where to write the result. It may be `states`.
+        threads : int, optional
+            By default, as many as the process has cores.
+
+        Returns
+        -------
+        numpy.ndarray
+            `out`, or else a new array of the shape of `states`.
         """
         states, workers = self._checked_states(states), thread_count(threads)
         indices = self._checked_moves(moves, len(states))
@@ -94,7 +158,8 @@ class MoveTable:
             out = allocate(states.shape, _UINT8, f"a batch of {len(states)} states", _SMALLER)
         else:
             streaming = worth_streaming(checked_out(out, states.shape, _UINT8))
-            if np.may_share_memory(out, states) and out.ctypes.data != states.ctypes.data:
+            in_place = out.ctypes.data == states.ctypes.data
+            if np.may_share_memory(out, states) and not in_place:
                 states = states.copy()
             if np.may_share_memory(out, indices):
                 indices = indices.copy()
@@ -104,12 +169,25 @@ class MoveTable:
             out[:] = states
         return out
 
-    def expand(self, states: Any, *, threads: int | None = None) -> Array:
-        """Return every move of every state, with shape (B, len(names), 6 N^2)."""
+    def expand(self, states: ArrayLike, *, threads: int | None = None) -> NDArray[np.uint8]:
+        """Make every move on every state.
+
+        Parameters
+        ----------
+        states : array_like
+            B rows of 6 N^2 stickers, as uint8.
+        threads : int, optional
+            By default, as many as the process has cores.
+
+        Returns
+        -------
+        numpy.ndarray
+            Of shape (B, len(names), 6 N^2).
+        """
         states, count = self._checked_states(states), len(self._names)
         shape = (len(states), count, states.shape[1])
         out = allocate(shape, _UINT8, f"expanding {len(states)} states", _SMALLER)
-        step = max(1, (_PIECE_BYTES >> 4) // self._tables.size)  # the copies stay in cache
+        step = max(1, _CACHED_BYTES // self._tables.size)
         indices = np.tile(np.arange(count, dtype=np.uint32), step).reshape(-1, 1)
         gatherer = self._gatherer()
 
@@ -128,10 +206,26 @@ class MoveTable:
         *,
         seed: int | np.random.Generator | None = None,
         threads: int | None = None,
-    ) -> tuple[Array, Array]:
-        """Make `depth` uniformly random moves on each of `count` solved cubes.
+    ) -> tuple[NDArray[np.uint8], NDArray[np.uint8 | np.uint32]]:
+        """Make uniformly random moves on solved cubes. A move may cancel the one before it.
 
-        Returns the (count, 6 N^2) states and the (count, depth) move indices that led to them.
+        Parameters
+        ----------
+        count : int
+            The number of cubes.
+        depth : int
+            The number of moves on each.
+        seed : int or numpy.random.Generator, optional
+            The same integer gives the same walks.
+        threads : int, optional
+            By default, as many as the process has cores.
+
+        Returns
+        -------
+        states : numpy.ndarray
+            Of shape (count, 6 N^2).
+        moves : numpy.ndarray
+            The (count, depth) indices that led to them: uint8, or uint32 for over 256 `names`.
         """
         count, depth = integer(count, "count", 0), integer(depth, "depth", 0)
         dtype = np.dtype(np.uint8 if len(self._names) <= 256 else np.uint32)
@@ -149,15 +243,17 @@ class MoveTable:
         return len(self._names)
 
     def __repr__(self) -> str:
-        return f"MoveTable({self._n}, {list(self._names)})"
+        return f"MoveTable({self._n}, {list(self._spellings)})"
 
-    def __getstate__(self) -> tuple[int, tuple[str, ...], Array]:
-        return self._n, self._names, self._tables
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._n, self._names, self._tables, self._spellings
 
-    def __setstate__(self, state: tuple[int, tuple[str, ...], Array]) -> None:
-        self._n, self._names, gathers = state
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._n, self._names, gathers, self._spellings = state
+        if not gathers.flags.owndata:  # kernels index by it, so it must not be a pickle's buffer
+            gathers = gathers.copy()
         gathers.flags.writeable = False
-        self._tables = gathers.view()
+        self._tables: Array = gathers.view()  # which cannot be made writable again
         self._gatherers: dict[int, Gatherer] = {}
 
     def _gatherer(self) -> Gatherer:
@@ -170,6 +266,11 @@ class MoveTable:
         self, states: Array, indices: Array, out: Array, workers: int, streaming: bool
     ) -> None:
         gatherer = self._gatherer()
+
+        def gather(piece: tuple[Array, Array, Array]) -> None:
+            if not gatherer.apply(*piece, streaming):
+                raise OutOfRangeError("another thread put a bad index into moves during the call")
+
         moves_per_piece = max(1, _PIECE_BYTES // states.shape[1])
         # Very long sequences go a stretch at a time, so that every piece is short.
         for first in range(0, indices.shape[1], moves_per_piece):
@@ -177,7 +278,7 @@ class MoveTable:
             step = max(1, moves_per_piece // stretch.shape[1])
             rows = (slice(start, start + step) for start in range(0, len(out), step))
             pieces = ((states[part], stretch[part], out[part]) for part in rows)
-            run_all(lambda piece: gatherer.apply(*piece, streaming), pieces, workers)
+            run_all(gather, pieces, workers)
             states = out
 
     def _checked_states(self, states: Any) -> Array:
@@ -195,25 +296,40 @@ class MoveTable:
 
     def _checked_moves(self, moves: Any, count: int) -> Array:
         """Return the indices with shape (B, L), in a type that the kernel reads."""
-        indices = integer_array(moves, "moves", IndexError)
+        indices = integer_array(moves, "moves", OutOfRangeError)
         if indices.ndim > 2 or (indices.ndim and len(indices) != count):
             raise InputError(
                 f"moves must be one index, or have shape ({count},) or ({count}, L), "
                 f"not {indices.shape}"
             )
         if (bad := first_outside(indices, len(self._names))) is not None:
-            raise IndexError(
+            raise OutOfRangeError(
                 f"there is no move {bad}: indices run from 0 to {len(self._names) - 1}"
             )
-        if indices.itemsize == 2 or not (indices.dtype.isnative and indices.flags.aligned):
+        kernel_reads_them = (
+            indices.itemsize != 2 and indices.dtype.isnative and indices.flags.aligned
+        )
+        if not kernel_reads_them:
             indices = indices.astype(np.uint32)
         indices = indices.view(f"u{indices.itemsize}")
         return indices if indices.ndim == 2 else np.broadcast_to(indices, (count,))[:, None]
 
 
-def is_solved(states: Any) -> Any:
-    """Say for each state, a row of 6 N^2 colours, whether it is the solved cube held in any way.
+def is_solved(states: ArrayLike) -> NDArray[np.bool_] | np.bool_:
+    """Say for each state whether it is the solved cube, held in any way.
 
+    Parameters
+    ----------
+    states : array_like
+        Rows of 6 N^2 colours.
+
+    Returns
+    -------
+    numpy.ndarray or numpy.bool_
+        An answer for each row, or a single one for a single state.
+
+    Examples
+    --------
     >>> is_solved([[0, 1, 2, 3, 4, 5], [0, 0, 0, 0, 0, 0]]).tolist()
     [True, False]
     """
@@ -223,8 +339,8 @@ def is_solved(states: Any) -> Any:
     area = _stickers.order_for(array.shape[-1]) ** 2
     rows = array.reshape(-1, 6 * area)
     solved = np.zeros(len(rows), bool)
-    rotations = np.array(sorted(_stickers.rotations()), np.uint8)
-    step = max(1, (1 << 20) // (6 * area))
+    rotations = np.array(sorted(ROTATIONS), np.uint8)
+    step = max(1, 2 * _CACHED_BYTES // (6 * area))
     for start in range(0, len(rows), step):
         piece = rows[start : start + step]
         # Nearly every unsolved cube differs between the ends of one of two faces.

@@ -3,32 +3,63 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from puzzlecore._core.arguments import Array, integer
+from puzzlecore._core.words import counted, with_article
 from puzzlecore.cube._engine import tables
+from puzzlecore.cube._engine.miniature import Miniature
 from puzzlecore.cube._stickers import MAX_ORDER
-from puzzlecore.cube.notation import Algorithm, Lowercase, as_algorithm
+from puzzlecore.cube.notation import Algorithm, Lowercase, script_of
 from puzzlecore.errors import InputError
 
 __all__ = ["Permutation", "order"]
 
 
 def order(n: int, moves: str | Algorithm, *, lowercase: Lowercase = "wide") -> int:
-    """Return how often `moves` must be repeated to bring every sticker home, on any cube.
+    """Count how often some moves must be repeated to bring every sticker home.
 
+    Unlike `Permutation.order`, this needs no table of the whole cube.
+
+    Parameters
+    ----------
+    n : int
+        The order of the cube.
+    moves : str or Algorithm
+        The moves.
+    lowercase : {"wide", "slice"}
+        What ``r`` means in text: see `Algorithm`.
+
+    Returns
+    -------
+    int
+        On a large cube, the colours may look solved after fewer repeats.
+
+    Examples
+    --------
     >>> order(3, "R U"), order(20_000, "R U")
     (105, 420)
     """
-    n, algorithm = integer(n, "n", 1, MAX_ORDER), as_algorithm(moves, lowercase)
-    miniature = tables.Miniature(algorithm._nodes, algorithm._turns_for(n), n)
-    return tables.order(miniature.table)
+    n, script = integer(n, "n", 1, MAX_ORDER), script_of(moves, lowercase)
+    return tables.period(Miniature(script.nodes, script.turns_for(n), n).table())
 
 
 class Permutation:
-    """The effect of some moves on a cube of order `n`: ``after = before[table]``.
+    """The effect of some moves on the stickers: ``after = before[table]``.
 
     ``p * q`` is p, then q, and ``p ** k`` repeats p.
 
+    Parameters
+    ----------
+    n : int
+        The order of the cube.
+    moves : str or Algorithm
+        The moves; by default none.
+    lowercase : {"wide", "slice"}
+        What ``r`` means in text: see `Algorithm`.
+
+    Examples
+    --------
     >>> right, up = Permutation(3, "R"), Permutation(3, "U")
     >>> right * up == Permutation(3, "R U"), (right * up).order()
     (True, 105)
@@ -37,25 +68,38 @@ class Permutation:
     def __init__(
         self, n: int, moves: str | Algorithm = "", *, lowercase: Lowercase = "wide"
     ) -> None:
-        n, algorithm = tables.checked_order(n), as_algorithm(moves, lowercase)
-        self._adopt(n, tables.table_of(algorithm._nodes, algorithm._turns_for(n), n))
+        n, script = tables.checked_order(n), script_of(moves, lowercase)
+        self._adopt(n, tables.table_of(script.nodes, script.turns_for(n), n))
 
     @property
     def n(self) -> int:
+        """The order of the cube."""
         return self._n
 
     @property
-    def table(self) -> Array:
+    def table(self) -> NDArray[np.uint32]:
         """For each place, the place whose sticker arrives there. Read-only uint32."""
         return self._table
 
     def order(self) -> int:
-        """Return the least power that brings every sticker home, even among those of one colour."""
-        return tables.order(self._table)
+        """Count the repeats that bring every sticker home, even among those of one colour.
+
+        Returns
+        -------
+        int
+        """
+        return tables.period(self._table)
 
     def cycles(self) -> list[tuple[int, ...]]:
-        """Return the cycles of the stickers that move: each goes to the next place in its cycle.
+        """List the cycles of the stickers that move.
 
+        Returns
+        -------
+        list of tuple of int
+            Places in `Cube.stickers`. The sticker in each goes to the next place of its cycle.
+
+        Examples
+        --------
         >>> Permutation(1, "y").cycles()
         [(1, 2, 4, 5)]
         """
@@ -72,6 +116,12 @@ class Permutation:
         return cycles
 
     def inverse(self) -> "Permutation":
+        """Undo the permutation.
+
+        Returns
+        -------
+        Permutation
+        """
         return self._with(tables.inverse(self._table))
 
     def __mul__(self, other: "Permutation") -> "Permutation":
@@ -94,7 +144,8 @@ class Permutation:
 
     def __repr__(self) -> str:
         moved = np.count_nonzero(self._table != tables.identity(self._n))
-        return f"<Permutation of a {self._n}x{self._n}x{self._n} cube that moves {moved} stickers>"
+        cube = with_article(f"{self._n}x{self._n}x{self._n} cube")
+        return f"<Permutation of {cube} that moves {counted(int(moved), 'sticker')}>"
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._adopt(state["_n"], state["_table"])

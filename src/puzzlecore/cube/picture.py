@@ -1,16 +1,16 @@
-"""A cube as text, SVG or PNG: unfolded into a net, or seen from above its front right corner."""
+"""A cube as SVG or PNG: unfolded into a net, or seen from above its front right corner."""
 
 from collections.abc import Iterator
-from typing import BinaryIO, Literal, NamedTuple, TypeAlias
+from typing import Any, BinaryIO, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from puzzlecore._core.arguments import Array, integer
 from puzzlecore._core.threads import map_ordered, thread_count
 from puzzlecore._draw import png
-from puzzlecore._draw.colours import WHITE, Colour, css, painted
+from puzzlecore._draw.colours import WHITE, Colour, css
 from puzzlecore._draw.drawing import Drawing
-from puzzlecore.cube._notation.moves import FACES
+from puzzlecore.cube._geometry import NET, F, R, U
 from puzzlecore.errors import InputError
 
 __all__ = ["Picture"]
@@ -31,19 +31,9 @@ MAX_CELL = 256
 _PLASTIC: Colour = (24, 24, 24)
 _PAPER: Colour = (240, 240, 240)
 _OUTLINED_FROM = 6  # pixels a sticker
-_NET = {0: (1, 0), 4: (0, 1), 2: (1, 1), 1: (2, 1), 5: (3, 1), 3: (1, 2)}  # face: (column, row)
-
-
-def net_text(faces: Array, colour: bool) -> str:
-    """Lay out (6, N, N) stickers as the usual net."""
-    marks = [painted(f" {face} ", COLOURS[i]) if colour else face for i, face in enumerate(FACES)]
-    joiner, gap = ("", " ") if colour else (" ", "  ")
-    indent = " " * (faces.shape[1] * (3 if colour else 2) + 1)
-    lines = []
-    for band, lead in ([0], indent), ([4, 2, 1, 5], ""), ([3], indent):
-        for row in faces[band].swapaxes(0, 1).tolist():
-            lines.append(lead + gap.join(joiner.join(map(marks.__getitem__, part)) for part in row))
-    return "\n".join(lines)
+_DEFAULT_FACE_PIXELS, _LARGEST_DEFAULT_CELL = 320, 48
+_BAND_PIXELS = 1 << 18
+_COS_30 = 0.866  # the 3d view is isometric
 
 
 class _Panel(NamedTuple):
@@ -56,35 +46,68 @@ class _Panel(NamedTuple):
 
 
 class Picture(Drawing):
-    """A cube as it was when `Cube.picture` was called. `size` is (width, height) in pixels."""
+    """A cube as it was when `Cube.picture` made this, ready to be drawn.
+
+    Parameters
+    ----------
+    faces : numpy.ndarray
+        The colours, with shape (6, N, N).
+    view, cell
+        As for `Cube.picture`.
+
+    Examples
+    --------
+    >>> from puzzlecore.cube import Cube
+    >>> Cube(3).picture("3d", cell=10)
+    <Picture of a cube of order 3 (3d): 56 x 64 pixels>
+    """
 
     def __init__(self, faces: Array, view: View, cell: int | None) -> None:
         n = faces.shape[1]
-        self._faces = faces
-        default = max(1, min(48, 320 // n))
+        self._faces, self._view = faces, view
+        default = max(1, min(_LARGEST_DEFAULT_CELL, _DEFAULT_FACE_PIXELS // n))
         self._cell = cell = integer(default if cell is None else cell, "cell", 1, MAX_CELL)
         side, margin = n * cell, max(2, n * cell // 24)
         if view == "net":
             pitch = side + margin
             self._panels = [
                 _Panel(face, complex(margin + col * pitch, margin + row * pitch), cell, cell * 1j)
-                for face, (col, row) in _NET.items()
+                for row, (first_col, band) in enumerate(NET)
+                for col, face in enumerate(band, first_col)
             ]
-            self.size = 4 * pitch + margin, 3 * pitch + margin
+            self._size = 4 * pitch + margin, 3 * pitch + margin
         elif view == "3d":
-            rising, falling = cell * complex(0.866, -0.5), cell * complex(0.866, 0.5)
+            rising, falling = cell * complex(_COS_30, -0.5), cell * complex(_COS_30, 0.5)
             left = complex(margin, margin + side / 2)
             self._panels = [
-                _Panel(0, left + n * rising, falling, -rising),
-                _Panel(2, left, falling, cell * 1j),
-                _Panel(1, left + n * falling, rising, cell * 1j),
+                _Panel(U, left + n * rising, falling, -rising),
+                _Panel(F, left, falling, cell * 1j),
+                _Panel(R, left + n * falling, rising, cell * 1j),
             ]
-            self.size = round(1.732 * side) + 2 * margin, 2 * side + 2 * margin
+            self._size = round(2 * _COS_30 * side) + 2 * margin, 2 * side + 2 * margin
         else:
             raise InputError(f'view must be "net" or "3d", not {view!r}')
 
+    @property
+    def size(self) -> tuple[int, int]:
+        """The width and the height in pixels."""
+        return self._size
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Picture, (self._faces, self._view, self._cell)
+
+    def __repr__(self) -> str:
+        what = f"a cube of order {self._faces.shape[1]} ({self._view})"
+        return f"<Picture of {what}: {self._size[0]} x {self._size[1]} pixels>"
+
     def svg(self) -> str:
-        """Return the text of the SVG file."""
+        """Draw the picture as an SVG.
+
+        Returns
+        -------
+        str
+            The text of the file.
+        """
         n, (width, height) = self._faces.shape[1], self.size
         if n > MAX_SVG_ORDER:
             raise InputError(f"an SVG holds a cube of order {MAX_SVG_ORDER} at most: save a .png")
@@ -119,7 +142,7 @@ class Picture(Drawing):
         width, height = self.size
         if width > png.MAX_SIDE:
             raise InputError(f"a PNG holds {png.MAX_SIDE} pixels a side at most: use smaller cells")
-        step = max(1, (1 << 18) // width)
+        step = max(1, _BAND_PIXELS // width)
         rows = (range(top, min(top + step, height)) for top in range(0, height, step))
         bands = map_ordered(self._band, rows, thread_count(None))
         png.write(file, width, height, [*COLOURS, _PLASTIC, _PAPER], bands)
@@ -135,6 +158,7 @@ class Picture(Drawing):
             cols = slice(int(corners.real.min()), int(corners.real.max()) + 1)
             x = np.arange(cols.start, cols.stop) + 0.5 - corner.real
             y = np.array(rows)[:, None] + 0.5 - corner.imag
+            # Solve x + iy = col * across + row * down, by Cramer's rule.
             area = across.real * down.imag - across.imag * down.real
             col = (x * down.imag - y * down.real) / area
             row = (y * across.real - x * across.imag) / area

@@ -28,7 +28,17 @@ NEIGHBOURS = (
 
 @dataclass
 class Block:
-    """A place on a surface, and the colour that it shows."""
+    """A place on a surface, and the colour that it shows.
+
+    Attributes
+    ----------
+    colour : str
+        One of `COLOURS`.
+    x, y : int
+        Its column and row.
+    surface : int
+        The index of its surface.
+    """
 
     colour: str
     x: int
@@ -37,14 +47,34 @@ class Block:
 
 
 class Surface:
-    """One side of the cube: ``blocks[y][x]``, and its six neighbours."""
+    """One side of the cube: ``blocks[y][x]``, and its six `neighbours`.
+
+    Parameters
+    ----------
+    index : int
+        0 to 5 for the top, bottom, left, right, front and back.
+    n : int
+        The order of the cube.
+    """
 
     def __init__(self, index: int, n: int) -> None:
         self.index, self.n, self.neighbours = index, n, NEIGHBOURS[index]
         self.blocks = [[Block(COLOURS[index], x, y, index) for x in range(n)] for y in range(n)]
 
     def strip(self, neighbour: int, depth: int) -> list[Block]:
-        """Return a row of the surface as it looks when held with `neighbour` above it."""
+        """Read one row of the surface, held in a given way.
+
+        Parameters
+        ----------
+        neighbour : int
+            The surface that is held above this one.
+        depth : int
+            The row, from 0 next to `neighbour`.
+
+        Returns
+        -------
+        list of Block
+        """
         side, last = self.neighbours.index(neighbour), self.n - 1
         if side == TOP:
             return [self.blocks[depth][i] for i in range(self.n)]
@@ -55,17 +85,41 @@ class Surface:
         return [self.blocks[last - i][depth] for i in range(self.n)]
 
     def held(self, neighbour: int) -> list[Block]:
-        """Return all the blocks, row by row, as they look with `neighbour` above."""
+        """Read the whole surface, held in a given way.
+
+        Parameters
+        ----------
+        neighbour : int
+            The surface that is held above this one.
+
+        Returns
+        -------
+        list of Block
+            Row by row.
+        """
         return [block for depth in range(self.n) for block in self.strip(neighbour, depth)]
 
     def ring(self) -> list[int]:
-        """Return the four surfaces that touch this one, clockwise."""
+        """List the four surfaces that touch this one.
+
+        Returns
+        -------
+        list of int
+            Clockwise from the one above.
+        """
         return [self.neighbours[side] for side in (TOP, RIGHT, BOTTOM, LEFT)]
 
 
 class Cube:
-    """A solved cube of order `n`.
+    """A cube of six `surfaces`, at first solved.
 
+    Parameters
+    ----------
+    n : int
+        The order of the cube.
+
+    Examples
+    --------
     >>> Cube(2).apply("R").facelets()
     'UFUFRRRRFDFDDBDBLLLLUBUB'
     """
@@ -77,7 +131,22 @@ class Cube:
         self.surfaces = [Surface(index, n) for index in range(6)]
 
     def turn(self, surface: int, layer: int = 0, quarters: int = 1) -> "Cube":
-        """Turn one layer, counted from 0 at `surface`, clockwise as seen from there."""
+        """Turn one layer.
+
+        Parameters
+        ----------
+        surface : int
+            The surface from which the layer is counted and seen.
+        layer : int
+            From 0 at that surface.
+        quarters : int
+            The clockwise quarter turns.
+
+        Returns
+        -------
+        Cube
+            This cube.
+        """
         if not (0 <= surface < 6 and 0 <= layer < self.n):
             raise InputError(f"a cube of order {self.n} has no layer {layer} of surface {surface}")
         near = self.surfaces[surface]
@@ -90,7 +159,18 @@ class Cube:
         return self
 
     def apply(self, moves: str) -> "Cube":
-        """Make moves of the forms ``R``, ``2R'``, ``3Rw2``, ``2-3Rw`` and ``x``, between spaces."""
+        """Make moves.
+
+        Parameters
+        ----------
+        moves : str
+            Moves of the forms ``R``, ``2R'``, ``3Rw2``, ``2-3Rw`` and ``x``, between spaces.
+
+        Returns
+        -------
+        Cube
+            This cube.
+        """
         for move in moves.split():
             match = re.fullmatch(r"(?:(\d+)-)?(\d*)([UDLRFBxyz])(w?)(\d*)('?)", move)
             if match is None:
@@ -105,14 +185,26 @@ class Cube:
         return self
 
     def colour_indices(self) -> list[list[list[int]]]:
-        """Return the colours as surface indices: what `cube.Cube.from_surfaces` takes."""
+        """Give the colours in the form that `cube.Cube.from_surfaces` takes.
+
+        Returns
+        -------
+        list
+            By surface, row and column, the index of the surface that has the colour when solved.
+        """
         return [
             [[COLOURS.index(block.colour) for block in row] for row in surface.blocks]
             for surface in self.surfaces
         ]
 
     def facelets(self) -> str:
-        """Return the letters of the usual net, in the order U R F D L B."""
+        """Write the colours as `cube.Cube.facelets` does.
+
+        Returns
+        -------
+        str
+            The letters of the usual net, in the order U R F D L B.
+        """
         net = {TOP: BACK, RIGHT: TOP, FRONT: TOP, BOTTOM: FRONT, LEFT: TOP, BACK: TOP}
         blocks = (
             block for index, above in net.items() for block in self.surfaces[index].held(above)

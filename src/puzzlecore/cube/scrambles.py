@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 import numpy as np
 
 from puzzlecore._core.arguments import generator, integer
-from puzzlecore.cube._notation.moves import FACES
+from puzzlecore.cube._notation.moves import Turn, move_for
 from puzzlecore.cube._stickers import MAX_ORDER
 
 __all__ = ["scramble"]
@@ -16,12 +18,26 @@ MAX_LENGTH = 4_000_000  # so that any scramble is within the limit on move text
 def scramble(
     n: int, length: int | None = None, *, seed: int | np.random.Generator | None = None
 ) -> str:
-    """Return random face and wide turns, of which no two cancel or merge.
+    """Choose random face and wide turns, of which no two cancel or merge.
 
     Turns about one axis commute, so a block of layers is not turned again until the axis has
-    changed. These are random moves, not the uniformly random states of competitions. The default
-    length is 11 for order 2, 25 for order 3, and 20 (N - 2) above.
+    changed. These are random moves, not the uniformly random states of competitions.
 
+    Parameters
+    ----------
+    n : int
+        The order of the cube.
+    length : int, optional
+        The number of moves: by default 11 for order 2, 25 for order 3, and 20 (n - 2) above.
+    seed : int or numpy.random.Generator, optional
+        The same integer gives the same scramble.
+
+    Returns
+    -------
+    str
+
+    Examples
+    --------
     >>> len(scramble(3, seed=7).split())
     25
     """
@@ -35,9 +51,8 @@ def scramble(
     moves: list[str] = []
     last_axis, turned = -1, set[int]()
     while len(moves) < length:
-        for axis, cut, amount in random.integers(
-            (3, cuts, 3), size=(length - len(moves), 3)
-        ).tolist():
+        draws = random.integers((3, cuts, 3), size=(length - len(moves), 3))
+        for axis, cut, amount in draws.tolist():
             if axis != last_axis:
                 last_axis, turned = axis, set()
             if cut not in turned:
@@ -46,8 +61,8 @@ def scramble(
     return " ".join(moves)
 
 
+@lru_cache(maxsize=1 << 16)
 def _block_name(n: int, axis: int, depth: int) -> str:
-    if n == 1:
-        return "yxz"[axis]
-    face, depth = (FACES[axis], depth) if 2 * depth <= n else (FACES[axis + 3], n - depth)
-    return face if depth == 1 else f"{face}w" if depth == 2 else f"{depth}{face}w"
+    """Name the smaller of the two blocks that a cut `depth` layers below U, R or F leaves."""
+    first, last = (0, depth - 1) if 2 * depth <= n or n == 1 else (depth, n - 1)
+    return move_for(Turn(axis, first, last, quarters=1), n).name

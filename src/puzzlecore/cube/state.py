@@ -1,28 +1,43 @@
 """One cube of any order."""
 
-from typing import Any
+import threading
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from puzzlecore._core.arguments import Array, integer
+from puzzlecore._core.arguments import integer
 from puzzlecore._core.memory import allocate
-from puzzlecore.cube import _stickers
+from puzzlecore.cube import _facelets, _stickers
 from puzzlecore.cube._engine.faces import Faces
 from puzzlecore.cube._engine.steps import Step, plan
 from puzzlecore.cube._engine.strips import write_face
-from puzzlecore.cube.notation import Algorithm, Lowercase, as_algorithm
-from puzzlecore.cube.picture import Picture, View, net_text
+from puzzlecore.cube._geometry import FACES, ROTATIONS, B, D, F, L, R, U
+from puzzlecore.cube.notation import Algorithm, Lowercase, script_of
+from puzzlecore.cube.picture import COLOURS, Picture, View
 from puzzlecore.errors import InputError
 
 __all__ = ["Cube"]
 
 # Each surface of the surface model as (face, quarter turns anticlockwise from the usual net).
-_SURFACES = [(0, 3), (3, 1), (4, 2), (1, 0), (2, 0), (5, 0)]
+_SURFACES = [(U, 3), (D, 1), (L, 2), (R, 0), (F, 0), (B, 0)]
+_LARGEST_IN_REPR = 4
+_LARGEST_IN_NOTEBOOKS = 256
 
 
 class Cube:
-    """A solved cube of order `n`. A turn of one layer takes time in proportion to `n`.
+    """A cube of any order, at first solved.
 
+    A turn of one layer takes time in proportion to `n`. Threads may share a cube: each call
+    waits for a running `apply`.
+
+    Parameters
+    ----------
+    n : int
+        The order: how many layers there are along each axis.
+
+    Examples
+    --------
     >>> cube = Cube(3).apply("R U R' U'")
     >>> cube.facelets()
     'UULUUFUUFRRUBRRURRFFDFFUFFFDDRDDDDDDBLLLLLLLLBRRBBBBBB'
@@ -35,8 +50,18 @@ class Cube:
         self._faces.memory.reshape(6, -1)[:] = np.arange(6, dtype=np.uint8)[:, None]
 
     @classmethod
-    def from_stickers(cls, stickers: Any) -> "Cube":
-        """Make a cube from colours 0..5 in the order of `stickers`. It need not be reachable."""
+    def from_stickers(cls, stickers: ArrayLike) -> Self:
+        """Make a cube from numbers. It need not be reachable: `verify` says whether it is.
+
+        Parameters
+        ----------
+        stickers : array_like
+            Colours from 0 to 5, in the order of `Cube.stickers`: flat, or of shape (6, N, N).
+
+        Returns
+        -------
+        Cube
+        """
         faces = _stickers.checked_stickers(stickers, "stickers")
         cube = cls.__new__(cls)
         cube._allocate(faces.shape[1])
@@ -45,13 +70,43 @@ class Cube:
         return cube
 
     @classmethod
-    def from_facelets(cls, text: str) -> "Cube":
-        """Make a cube from the letters URFDLB or WRGYOB. `verify` says whether it is reachable."""
-        return cls.from_stickers(_stickers.parse_facelets(text))
+    def from_facelets(cls, text: str, *, faces: str = FACES, scheme: str | None = None) -> Self:
+        """Make a cube from letters. It need not be reachable: `verify` says whether it is.
+
+        Parameters
+        ----------
+        text : str
+            A letter for each sticker, in either case, spaced anyhow or laid out as a net.
+        faces : str
+            The order in which the text lists the faces. Each face is read as it lies in the net.
+        scheme : str, optional
+            The letters of the colours of U R F D L B, or "western" or "japanese". By default the
+            letters are either those of the faces, or WRGYOB.
+
+        Returns
+        -------
+        Cube
+
+        Examples
+        --------
+        >>> Cube.from_facelets("WOGRBY", faces="ULFRBD").facelets()
+        'URFDLB'
+        """
+        return cls.from_stickers(_facelets.parse(text, faces, scheme).stickers)
 
     @classmethod
-    def from_surfaces(cls, surfaces: Any) -> "Cube":
-        """Make a cube from a (6, N, N) array in the surface model of `cube.reference`."""
+    def from_surfaces(cls, surfaces: ArrayLike) -> Self:
+        """Make a cube from the surface model of `cube.reference`.
+
+        Parameters
+        ----------
+        surfaces : array_like
+            Of shape (6, N, N), as `reference.Cube.colour_indices` returns it.
+
+        Returns
+        -------
+        Cube
+        """
         if np.ndim(surfaces) != 3:
             raise InputError(f"surfaces must have shape (6, N, N), not {np.shape(surfaces)}")
         given = _stickers.checked_stickers(surfaces, "surfaces")
@@ -63,51 +118,128 @@ class Cube:
 
     @property
     def n(self) -> int:
+        """The order of the cube."""
         return self._n
 
     @property
-    def stickers(self) -> Array:
+    def stickers(self) -> NDArray[np.uint8]:
         """A copy of the colours, 0..5: faces U R F D L B, each row by row as in the usual net."""
-        self._settle()
         what = f"a copy of the stickers of a cube of order {self._n}"
         stickers = allocate((6 * self._n**2,), np.dtype(np.uint8), what, "use a smaller cube")
-        return self._faces.read(stickers)
+        with self._lock:
+            return self._settled_faces().read(stickers)
 
     def facelets(self) -> str:
-        """Return the stickers as the letters URFDLB, which Kociemba-style solvers read."""
-        return _stickers.spell_facelets(self.stickers)
+        """Write the stickers as letters, in the form that Kociemba-style solvers read.
 
-    def surfaces(self) -> Array:
-        """Return the (6, N, N) array of the surface model of `cube.reference`."""
+        Returns
+        -------
+        str
+            One of URFDLB for each of `stickers`.
+        """
+        return _facelets.spell(self.stickers)
+
+    def net(self, *, colour: bool = False) -> str:
+        """Write the stickers as letters, laid out as the unfolded cube. This is also `str`.
+
+        Parameters
+        ----------
+        colour : bool
+            Whether to paint them for a terminal.
+
+        Returns
+        -------
+        str
+        """
+        return _facelets.net(self._square_faces(), COLOURS if colour else None)
+
+    def surfaces(self) -> NDArray[np.uint8]:
+        """Convert the cube to the surface model of `cube.reference`.
+
+        Returns
+        -------
+        numpy.ndarray
+            The colours as indices of surfaces, with shape (6, N, N).
+        """
         surface_of = np.argsort([face for face, _ in _SURFACES]).astype(np.uint8)
-        faces = self.stickers.reshape(6, self._n, self._n)
+        faces = self._square_faces()
         return np.stack([np.rot90(surface_of[faces[face]], turns) for face, turns in _SURFACES])
 
     def is_solved(self) -> bool:
-        """Whether the cube is the solved one, held in any way."""
-        self._settle()
-        return tuple(map(self._faces.colour_of, range(6))) in _stickers.rotations()
+        """Say whether this is the solved cube.
 
-    def apply(self, moves: str | Algorithm, *, lowercase: Lowercase = "wide") -> "Cube":
-        """Turn the cube in place and return it. After an error or Ctrl-C it is unchanged."""
-        algorithm = as_algorithm(moves, lowercase)
-        steps = plan(algorithm._nodes, algorithm._turns_for(self._n), self._n)
-        self._settle()
-        for step in steps:
-            self._undo.append(step)
-            step.perform(self._faces)
-        self._undo.clear()
+        Returns
+        -------
+        bool
+            True for each of the 24 ways to hold it.
+        """
+        with self._lock:
+            return tuple(map(self._settled_faces().colour_of, range(6))) in ROTATIONS
+
+    def apply(self, moves: str | Algorithm, *, lowercase: Lowercase = "wide") -> Self:
+        """Turn the cube in place. After an error or Ctrl-C it is unchanged.
+
+        Parameters
+        ----------
+        moves : str or Algorithm
+            The moves.
+        lowercase : {"wide", "slice"}
+            What ``r`` means in text: see `Algorithm`.
+
+        Returns
+        -------
+        Cube
+            This cube, so that calls can be chained.
+
+        Raises
+        ------
+        NotationError
+            If the moves cannot be read, or turn a layer that the cube lacks.
+        """
+        script = script_of(moves, lowercase)
+        steps = plan(script.nodes, script.turns_for(self._n), self._n)
+        with self._lock:
+            faces = self._settled_faces()
+            try:
+                self._is_turning = True
+                for step in steps:
+                    self._unfinished.append(step)
+                    step.perform(faces)
+                self._unfinished.clear()
+            finally:
+                self._is_turning = False
         return self
 
     def picture(self, view: View = "net", *, cell: int | None = None) -> Picture:
-        """Draw the unfolded ``"net"`` or a ``"3d"`` view, with stickers `cell` pixels a side."""
-        return Picture(self.stickers.reshape(6, self._n, self._n), view, cell)
+        """Draw the cube as it is now.
 
-    def copy(self) -> "Cube":
-        self._settle()
+        Parameters
+        ----------
+        view : {"net", "3d"}
+            Unfolded, or seen from above its front right corner.
+        cell : int, optional
+            A sticker's side in pixels.
+
+        Returns
+        -------
+        Picture
+            `save` it as .png or .svg, or let a notebook show it.
+        """
+        return Picture(self._square_faces(), view, cell)
+
+    def copy(self) -> Self:
+        """Copy the cube.
+
+        Returns
+        -------
+        Cube
+            An equal cube that is turned apart from this one.
+        """
         twin = type(self).__new__(type(self))
         twin._allocate(self._n)
-        twin._faces.memory[:], twin._faces.views[:] = self._faces.memory, self._faces.views
+        with self._lock:
+            faces = self._settled_faces()
+            twin._faces.memory[:], twin._faces.views[:] = faces.memory, faces.views
         return twin
 
     __copy__ = copy
@@ -121,22 +253,32 @@ class Cube:
         return self._n == other._n and np.array_equal(self.stickers, other.stickers)
 
     def __str__(self) -> str:
-        return net_text(self.stickers.reshape(6, self._n, self._n), colour=False)
+        return self.net()
 
     def __repr__(self) -> str:
-        if self._n <= 4:
+        if self._n <= _LARGEST_IN_REPR:
             return f"Cube.from_facelets({self.facelets()!r})"
         return f"<Cube of order {self._n}>"
 
     def _repr_png_(self) -> bytes | None:
-        return self.picture().png() if self._n <= 256 else None
+        return self.picture().png() if self._n <= _LARGEST_IN_NOTEBOOKS else None
 
     def _allocate(self, n: int) -> None:
         self._n, self._faces = n, Faces.empty(n)
-        self._undo: list[Step] = []
+        # Reentrant, because a debugger or a signal handler may look at a cube in mid-turn.
+        self._lock = threading.RLock()
+        self._is_turning = False
+        self._unfinished: list[Step] = []  # the steps of an `apply` that has not come to its end
 
-    def _settle(self) -> None:
-        """Take back an interrupted `apply`. It waits until now so that Ctrl-C is prompt."""
-        while self._undo:
-            self._undo[-1].revert(self._faces)
-            self._undo.pop()
+    def _square_faces(self) -> NDArray[np.uint8]:
+        return self.stickers.reshape(6, self._n, self._n)
+
+    def _settled_faces(self) -> Faces:
+        """Return the faces, to a holder of the lock, with any interrupted `apply` taken back.
+
+        Taking it back may be slow, so it waits until the cube is next used: Ctrl-C stays prompt.
+        """
+        while self._unfinished and not self._is_turning:
+            self._unfinished[-1].revert(self._faces)
+            self._unfinished.pop()
+        return self._faces

@@ -6,13 +6,16 @@ from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from puzzlecore._core.arguments import Array, integer, integer_array
 from puzzlecore.errors import InputError
 
 Symbols: TypeAlias = int | str | bytes
+Indices: TypeAlias = NDArray[np.uint8 | np.uint16]  # what an alphabet of a given size spells with
 
 MAX_SIZE = 65536
+MAX_N = 256  # symbols in a window; ranking.pxd has the same limit
 _ENCODINGS = {1: "latin-1", 4: "utf-32-le" if np.little_endian else "utf-32-be"}
 
 
@@ -58,7 +61,8 @@ class Alphabet:
             indices = array.tolist()
         else:
             raise InputError(f"a window is a row of symbols, not of shape {array.shape}")
-        return indices if not indices or (min(indices) >= 0 and max(indices) < self.size) else None
+        is_foreign = bool(indices) and (min(indices) < 0 or max(indices) >= self.size)
+        return None if is_foreign else indices
 
     @cached_property
     def _index_of(self) -> dict[Any, int]:

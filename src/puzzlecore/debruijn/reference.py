@@ -1,15 +1,29 @@
 """The textbook generator and a search by scanning, in plain Python."""
 
 from collections.abc import Sequence
+from itertools import product
 
 from puzzlecore.errors import InputError
 
-__all__ = ["find", "generate"]
+__all__ = ["find", "generate", "verify"]
 
 
 def generate(k: int, n: int) -> list[int]:
     """Join the Lyndon words whose length divides `n`, in order (Fredricksen, Kessler, Maiorana).
 
+    Parameters
+    ----------
+    k : int
+        The symbols are 0..k-1.
+    n : int
+        The length of a window.
+
+    Returns
+    -------
+    list of int
+
+    Examples
+    --------
     >>> generate(2, 3)
     [0, 0, 0, 1, 0, 1, 1, 1]
     """
@@ -28,10 +42,24 @@ def generate(k: int, n: int) -> list[int]:
 
 
 def find(k: int, window: Sequence[int], n: int | None = None) -> int:
-    """Return where `window` first starts in the cyclic sequence of order `n`, or -1.
+    """Scan the cyclic sequence for a window.
 
-    `n` defaults to the window's length.
+    Parameters
+    ----------
+    k : int
+        The symbols are 0..k-1.
+    window : sequence of int
+        What to look for.
+    n : int, optional
+        The window length of the sequence; by default, that of `window`.
 
+    Returns
+    -------
+    int
+        Where it first starts, or -1.
+
+    Examples
+    --------
     >>> find(2, [1, 1, 0])
     6
     """
@@ -40,3 +68,29 @@ def find(k: int, window: Sequence[int], n: int | None = None) -> int:
         if all(sequence[(start + i) % len(sequence)] == s for i, s in enumerate(window)):
             return start
     return -1
+
+
+def verify(sequence: Sequence[int], k: int, n: int) -> bool:
+    """Say whether each window occurs exactly once, by listing them all.
+
+    Parameters
+    ----------
+    sequence : sequence of int
+        Read as a cycle.
+    k : int
+        The symbols are 0..k-1.
+    n : int
+        The length of a window.
+
+    Returns
+    -------
+    bool
+
+    Examples
+    --------
+    >>> verify([0, 0, 1, 1], 2, 2), verify([0, 1, 0, 1], 2, 2)
+    (True, False)
+    """
+    length = len(sequence)
+    windows = [tuple(sequence[(start + i) % length] for i in range(n)) for start in range(length)]
+    return sorted(windows) == list(product(range(k), repeat=n))

@@ -1,24 +1,45 @@
-"""The lexicographically least de Bruijn sequence of each alphabet and order."""
+"""The lexicographically least de Bruijn sequence of each alphabet and window length."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import TYPE_CHECKING, Any, Generic, SupportsIndex, TypeVar, overload
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from puzzlecore._core.arguments import Array, first_outside, integer, integer_array, spell
-from puzzlecore._core.memory import allocate, require_memory
-from puzzlecore._core.threads import run_all, thread_count
-from puzzlecore.debruijn._alphabet import Alphabet, Symbols, as_alphabet
-from puzzlecore.debruijn._least import big_ranking, lyndon, ranking
-from puzzlecore.errors import InputError
+from puzzlecore import storage
+from puzzlecore._core.arguments import Array, first_outside, integer, integer_array
+from puzzlecore._core.threads import thread_count
+from puzzlecore._core.words import spell
+from puzzlecore._io import files
+from puzzlecore._io.files import PathLike
+from puzzlecore.debruijn._alphabet import MAX_N, Alphabet, Indices, Symbols, as_alphabet
+from puzzlecore.debruijn._formats.writing import text_bands
+from puzzlecore.debruijn._least import lyndon
+from puzzlecore.debruijn._least.cycle import LeastCycle
+from puzzlecore.debruijn._stretch import Cycle, Stretch, spelt_stretch
+from puzzlecore.errors import InputError, OutOfRangeError
 from puzzlecore.lazy import LazyArray
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 __all__ = ["DeBruijnSequence", "generate", "lyndon_words"]
 
-MAX_N = 256
-_WINDOWS_PER_PIECE = 1 << 14
+Spelt = TypeVar("Spelt", covariant=True)  # what an alphabet spells its symbols as
+Text = TypeVar("Text", str, bytes)
+
+_LYNDON_WORDS_PER_BATCH = 1024
 
 
+@overload
+def generate(
+    alphabet: Text, n: int, *, linear: bool = ..., out: None = ..., threads: int | None = ...
+) -> Text: ...
+@overload
+def generate(
+    alphabet: int, n: int, *, linear: bool = ..., out: Array | None = ..., threads: int | None = ...
+) -> Indices: ...
 def generate(
     alphabet: Symbols,
     n: int,
@@ -26,25 +47,61 @@ def generate(
     linear: bool = False,
     out: Array | None = None,
     threads: int | None = None,
-) -> Any:
-    """Return the sequence in which every window of `n` symbols occurs once, read cyclically.
+) -> Indices | str | bytes:
+    """Make the least cycle in which every window of `n` symbols occurs once.
 
-    An integer alphabet k gives an array of 0..k-1, and `out` may receive it; `str` and `bytes`
-    give their own type. `linear` appends the first n - 1 symbols, so that no window wraps.
+    Parameters
+    ----------
+    alphabet : int, str or bytes
+        A number k for the symbols 0..k-1, or the letters in order.
+    n : int
+        The length of a window.
+    linear : bool
+        Whether to append the first n - 1 symbols, so that no window wraps round the end.
+    out : numpy.ndarray, optional
+        Where to write the result, if `alphabet` is a number.
+    threads : int, optional
+        By default, as many as the process has cores.
 
+    Returns
+    -------
+    numpy.ndarray, str or bytes
+        In the type of the alphabet. An array is uint8, or uint16 for more than 256 symbols.
+
+    Examples
+    --------
     >>> generate(2, 3).tolist()
     [0, 0, 0, 1, 0, 1, 1, 1]
     >>> generate("abc", 2, linear=True)
     'aabacbbcca'
     """
-    sequence = DeBruijnSequence(alphabet, n)
-    length = sequence.length + (sequence.n - 1 if linear else 0)
-    return sequence._read(0, length, out, threads)
+    letters = as_alphabet(alphabet)
+    cycle = LeastCycle(letters.size, integer(n, "n", 1, MAX_N))
+    length = cycle.length + cycle.n - 1 if linear else cycle.length
+    result: Indices | str | bytes = spelt_stretch(cycle, letters, 0, length, out, threads)
+    return result
 
 
-def lyndon_words(alphabet: Symbols, n: int) -> Iterator[Any]:
-    """Iterate, in order, over the words of length `n` that are less than all their rotations.
+@overload
+def lyndon_words(alphabet: Text, n: int) -> Iterator[Text]: ...
+@overload
+def lyndon_words(alphabet: int, n: int) -> Iterator[Indices]: ...
+def lyndon_words(alphabet: Symbols, n: int) -> Iterator[Indices | str | bytes]:
+    """Iterate, in order, over the words that are less than all their rotations.
 
+    Parameters
+    ----------
+    alphabet : int, str or bytes
+        As for `generate`.
+    n : int
+        The length of the words.
+
+    Returns
+    -------
+    iterator of numpy.ndarray, str or bytes
+
+    Examples
+    --------
     >>> list(lyndon_words("01", 4))
     ['0001', '0011', '0111']
     """
@@ -52,17 +109,26 @@ def lyndon_words(alphabet: Symbols, n: int) -> Iterator[Any]:
 
 
 def _lyndon_words(alphabet: Alphabet, n: int) -> Iterator[Any]:
-    word, batch = np.zeros(n, np.uint16), np.empty((1024, n), np.uint16)
-    if n == 1:  # the one length at which the first prenecklace is itself a Lyndon word
+    word, batch = np.zeros(n, np.uint16), np.empty((_LYNDON_WORDS_PER_BATCH, n), np.uint16)
+    if n == 1:  # the kernel lists what follows the word of zeros, which is a Lyndon word only here
         yield alphabet.spell(alphabet.letters[word])
     while count := lyndon.next_lyndon_words(word, alphabet.size - 1, batch):
         letters = alphabet.spell(alphabet.letters[batch[:count].reshape(-1)])
         yield from (letters[start : start + n] for start in range(0, count * n, n))
 
 
-class DeBruijnSequence:
-    """A sequence of any length, up to 65536 symbols and n = 256. Making one is instant.
+class DeBruijnSequence(Generic[Spelt]):
+    """The sequence that `generate` makes, of any length. Making one is instant.
 
+    Parameters
+    ----------
+    alphabet : int, str or bytes
+        A number k for the symbols 0..k-1, or the letters in order: at most 65,536.
+    n : int
+        The length of a window: at most 256.
+
+    Examples
+    --------
     >>> sequence = DeBruijnSequence("abcdefghijklmnopqrstuvwxyz", 8)
     >>> sequence.find("waagxaag")
     625375044
@@ -70,162 +136,209 @@ class DeBruijnSequence:
     'waagxaag'
     """
 
+    @overload
+    def __init__(self: "DeBruijnSequence[Indices]", alphabet: int, n: int) -> None: ...
+    @overload
+    def __init__(self: "DeBruijnSequence[str]", alphabet: str, n: int) -> None: ...
+    @overload
+    def __init__(self: "DeBruijnSequence[bytes]", alphabet: bytes, n: int) -> None: ...
     def __init__(self, alphabet: Symbols, n: int) -> None:
         self._alphabet = as_alphabet(alphabet)
-        self._n = integer(n, "n", 1, MAX_N)
-        self._length: int = self._alphabet.size**self._n
-        self._ranker = ranking if self._length <= 2**64 else big_ranking
+        self._cycle: Cycle = LeastCycle(self._alphabet.size, integer(n, "n", 1, MAX_N))
 
     @property
     def alphabet(self) -> Symbols:
+        """The alphabet, as it was given."""
         return self._alphabet.symbols
 
     @property
     def k(self) -> int:
-        return self._alphabet.size
+        """The number of symbols in the alphabet."""
+        return self._cycle.k
 
     @property
     def n(self) -> int:
-        return self._n
+        """The length of a window."""
+        return self._cycle.n
 
     @property
     def length(self) -> int:
         """k to the power n. There is no `len`, which would stop at 2**63 - 1."""
-        return self._length
+        return self._cycle.length
 
     @property
     def symbols(self) -> LazyArray:
         """The indices 0..k-1 of the symbols: uint8, or uint16 for more than 256."""
-        return Stretch(self, 0, self._length)
+        return self.stretch(0, self.length)
 
-    def window(self, position: int, length: int | None = None) -> Any:
-        """Read `length` symbols, n by default, in the alphabet's type and round the end."""
-        position = integer(position, "position")
-        if not -self._length <= position < self._length:
-            raise IndexError(
-                f"position {spell(position)} is outside {self._name}, "
-                f"whose length is {spell(self._length)}"
-            )
-        length = self._n if length is None else integer(length, "length", 0)
-        if length >= self._length + self._n:
-            raise InputError(
-                f"length {spell(length)} is more than {self._name} has: {spell(self._length)} "
-                f"symbols, and {self._n - 1} more in its linear form"
-            )
-        return self._read(position % self._length, length)
+    def stretch(self, position: int, length: int) -> LazyArray:
+        """Take a part of `symbols` that may wrap round the end, without computing it.
 
-    def find(self, window: Any) -> int:
-        """Return where a window starts, or -1, without scanning. It may wrap round the end.
+        Parameters
+        ----------
+        position : int
+            Where it starts; a negative one counts from the end.
+        length : int
+            At most that of the linear form, ``self.length + n - 1``.
 
-        For a window shorter than n, this is its first occurrence.
+        Returns
+        -------
+        LazyArray
+            The indices of the symbols.
+
+        Examples
+        --------
+        >>> DeBruijnSequence("ab", 3).stretch(-2, 4)[:].tolist()
+        [1, 1, 0, 0]
         """
-        symbols = self._alphabet.read(window)
+        return _Symbols(self._cycle, *self._span(position, length), self._alphabet.indices)
+
+    def window(self, position: int, length: int | None = None) -> Spelt:
+        """Read some symbols, round the end if need be.
+
+        Parameters
+        ----------
+        position : int
+            Where they start; a negative one counts from the end.
+        length : int, optional
+            By default n. At most that of the linear form, ``self.length + n - 1``.
+
+        Returns
+        -------
+        numpy.ndarray, str or bytes
+            In the type of the alphabet.
+        """
+        span = self._span(position, self.n if length is None else length)
+        window: Spelt = spelt_stretch(self._cycle, self._alphabet, *span)
+        return window
+
+    def find(self, window: str | bytes | Sequence[SupportsIndex] | Array) -> int:
+        """Find where some symbols stand, without scanning. They may wrap round the end.
+
+        Parameters
+        ----------
+        window : str, bytes or sequence of int
+            Symbols in the type of the alphabet: n of them, or any other number.
+
+        Returns
+        -------
+        int
+            The first position, or -1 if there is none.
+        """
+        symbols, cycle = self._alphabet.read(window), self._cycle
         if symbols is None:
             return -1
-        k, spare = self._alphabet.size, self._n - len(symbols)
-        if spare > 0:  # the first occurrence is among zeros, since blocks come in order
-            padded = ([0] * lead + symbols + [0] * (spare - lead) for lead in range(spare + 1))
-            starts = (self._ranker.find(k, word) + lead for lead, word in enumerate(padded))
-            return int(min(start % self._length for start in starts))
-        position: int = self._ranker.find(k, symbols[: self._n] if spare else symbols)
-        if spare and Stretch(self, position, len(symbols)).read().tolist() != symbols:
-            return -1
-        return position
+        if len(symbols) <= cycle.n:
+            return cycle.find(symbols)
+        position = cycle.find(symbols[: cycle.n])
+        there = Stretch(cycle, position, len(symbols), self._alphabet.indices)
+        return position if there.read().tolist() == symbols else -1
 
-    def find_many(self, windows: Any, *, threads: int | None = None) -> Array:
-        """Find each row of a (B, n) array of symbol indices.
+    def find_many(
+        self, windows: ArrayLike, *, threads: int | None = None
+    ) -> NDArray[np.uint64 | np.object_]:
+        """Find many windows at once.
 
-        Positions are uint64, or Python integers in an object array if k**n exceeds 2**64. There
-        is no -1 among them, so an index outside the alphabet is an error.
+        Parameters
+        ----------
+        windows : array_like
+            Indices of symbols, with shape (B, n).
+        threads : int, optional
+            By default, as many as the process has cores.
+
+        Returns
+        -------
+        numpy.ndarray
+            Positions as uint64, or as Python integers if k**n exceeds 2**64.
+
+        Raises
+        ------
+        InputError
+            If an index is outside the alphabet: uint64 has no -1 with which to say so.
         """
         rows, workers = integer_array(windows, "windows"), thread_count(threads)
         if rows.shape == (0,):
-            rows = rows.reshape(0, self._n)
-        if rows.ndim != 2 or rows.shape[1] != self._n:
-            raise InputError(f"windows must have shape (B, {self._n}), not {rows.shape}")
+            rows = rows.reshape(0, self.n)
+        if rows.ndim != 2 or rows.shape[1] != self.n:
+            raise InputError(f"windows must have shape (B, {self.n}), not {rows.shape}")
         if (bad := first_outside(rows, self.k)) is not None:
             raise InputError(
                 f"symbol {bad} is not in the alphabet: indices run from 0 to {self.k - 1}"
             )
-        if self._ranker is big_ranking:
-            return np.array([big_ranking.find(self.k, row) for row in rows.tolist()], object)
+        return self._cycle.find_many(rows, workers)
 
-        what = f"finding {len(rows)} windows"
-        positions = allocate((len(rows),), np.dtype(np.uint64), what, "find fewer at a time")
+    def save(
+        self,
+        path: PathLike,
+        *,
+        start: int = 0,
+        length: int | None = None,
+        newline: bool = True,
+        threads: int | None = None,
+        client: "Client | str | None" = None,
+        overwrite: bool = False,
+    ) -> None:
+        """Stream the sequence, or a stretch of it, to a file.
 
-        def find_piece(start: int) -> None:
-            part = slice(start, start + _WINDOWS_PER_PIECE)
-            ranking.find_many(self.k, rows[part].astype(np.uint16, order="C"), positions[part])
-
-        run_all(find_piece, range(0, len(rows), _WINDOWS_PER_PIECE), workers)
-        return positions
+        Parameters
+        ----------
+        path : str or path-like
+            A .txt file, or "-" for standard output, gets letters; for an alphabet that is a
+            number, digits or numbers between spaces. A .npy file or .zarr store gets indices.
+        start : int
+            The first position.
+        length : int, optional
+            By default, up to the end. More wraps round: n - 1 more is the linear form.
+        newline : bool
+            Whether text ends in one.
+        threads, client, overwrite
+            As for `puzzlecore.storage.save`.
+        """
+        start, _ = self._span(start, 0)
+        start, length = self._span(start, self.length - start if length is None else length)
+        suffix = files.output_suffix(path, (".txt", ".npy", ".zarr"), client)
+        if suffix == ".txt":
+            bands = text_bands(self._cycle, self._alphabet, start, length, thread_count(threads))
+            files.write_stream(chain(bands, [b"\n"] if newline else []), path, overwrite, length)
+        else:
+            indices = self.stretch(start, length)
+            storage.save(indices, path, threads=threads, client=client, overwrite=overwrite)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return DeBruijnSequence, (self.alphabet, self._n)
+        return DeBruijnSequence, (self.alphabet, self.n)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, DeBruijnSequence):
             return NotImplemented
-        return (self.alphabet, self._n) == (other.alphabet, other._n)
+        return (self.alphabet, self.n) == (other.alphabet, other.n)
 
     def __hash__(self) -> int:
-        return hash((self.alphabet, self._n))
+        return hash((self.alphabet, self.n))
 
     def __repr__(self) -> str:
-        return f"DeBruijnSequence({self.alphabet!r}, {self._n})"
+        return f"DeBruijnSequence({self.alphabet!r}, {self.n})"
 
-    @property
-    def _name(self) -> str:
-        return f"B({self.k},{self._n})"
-
-    def _read(
-        self, start: int, length: int, out: Array | None = None, threads: int | None = None
-    ) -> Any:
-        letters = self._alphabet.letters
-        if length <= 4096 and out is None and threads is None:  # skip what a long read needs
-            out = np.empty(length, letters.dtype)
-            self._write(out, start, letters, streaming=False)
-            return self._alphabet.spell(out)
-        stretch = Stretch(self, start, length, letters)
-        if not isinstance(self.alphabet, int):
-            if out is not None:
-                raise InputError("out needs an integer alphabet: text cannot be written in place")
-            what = f"{stretch} as text"
-            require_memory(2 * stretch.nbytes, what, "read a window, or stream it with the command")
-        return self._alphabet.spell(stretch.read(out=out, threads=threads))
-
-    def _write(self, out: Array, start: int, letters: Array, streaming: bool) -> None:
-        while size := min(len(out), self._length - start):
-            necklace, skip = (
-                self._ranker.seek(self.k, self._n, start) if start else ([0] * self._n, 0)
+    def _span(self, position: int, length: int) -> tuple[int, int]:
+        """Check a position and a length, and return them with the position counted from 0."""
+        cycle, position = self._cycle, integer(position, "position")
+        if not -cycle.length <= position < cycle.length:
+            raise OutOfRangeError(
+                f"position {spell(position)} is outside {cycle}, "
+                f"whose length is {spell(cycle.length)}"
             )
-            lyndon.generate(out[:size], letters, necklace, skip, streaming)
-            out, start = out[size:], 0
+        length = integer(length, "length", 0)
+        if length >= cycle.length + cycle.n:
+            raise InputError(
+                f"length {spell(length)} is more than {cycle} has: {spell(cycle.length)}, "
+                f"and {cycle.n - 1} more in its linear form"
+            )
+        return position % cycle.length, length
 
 
-class Stretch(LazyArray):
-    """`length` symbols from `start` on, round the end if need be: indices, or else `letters`."""
+class _Symbols(Stretch):
+    """A stretch of indices, as users get it: it pickles as the call that makes it."""
 
-    def __init__(
-        self, sequence: DeBruijnSequence, start: int, length: int, letters: Array | None = None
-    ) -> None:
-        # Indices need no more than the alphabet's size, which keeps a pickle small.
-        self._sequence = (
-            sequence if letters is not None else DeBruijnSequence(sequence.k, sequence.n)
-        )
-        self._start, self._letters = start, letters
-        self.shape = (length,)
-        self.dtype = (sequence._alphabet.indices if letters is None else letters).dtype
-
-    def __str__(self) -> str:
-        whole = self._start == 0 and self.shape[0] >= self._sequence.length
-        return ("the sequence " if whole else "a stretch of ") + self._sequence._name
-
-    def _recipe(self) -> dict[str, Any]:
-        sequence = self._sequence
-        return {"kind": "de Bruijn symbols", "k": sequence.k, "n": sequence.n, "start": self._start}
-
-    def _fill(self, out: Array, origin: list[int], streaming: bool) -> None:
-        sequence = self._sequence
-        letters = sequence._alphabet.indices if self._letters is None else self._letters
-        sequence._write(out, (self._start + origin[0]) % sequence.length, letters, streaming)
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Indices need no more of the alphabet than its size, which keeps the pickle small.
+        sequence = DeBruijnSequence(self.cycle.k, self.cycle.n)
+        return DeBruijnSequence.stretch, (sequence, self.start, self.shape[0])

@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+from puzzlecore._core.slicing import divide_up
+
 
 @dataclass(frozen=True)
 class Grid:
@@ -13,7 +15,10 @@ class Grid:
     def of(cls, shape: tuple[int, ...], cells: int, most_chunks: float = math.inf) -> "Grid":
         """Choose squarish chunks of at most `cells`, or as many more as `most_chunks` demands."""
         grid = cls(shape, (1,) * len(shape))
-        while grid.count > 1 and (2 * math.prod(grid.chunk) <= cells or grid.count > most_chunks):
+        while grid.count > 1:  # double the shortest side that can still grow
+            has_room = 2 * math.prod(grid.chunk) <= cells
+            if not has_room and grid.count <= most_chunks:
+                break
             chunk = list(grid.chunk)
             growable = [axis for axis in reversed(range(len(shape))) if chunk[axis] < shape[axis]]
             axis = min(growable, key=chunk.__getitem__)
@@ -23,7 +28,9 @@ class Grid:
 
     @property
     def counts(self) -> tuple[int, ...]:
-        return tuple(-(-size // side) for size, side in zip(self.shape, self.chunk, strict=True))
+        return tuple(
+            divide_up(size, side) for size, side in zip(self.shape, self.chunk, strict=True)
+        )
 
     @property
     def count(self) -> int:

@@ -3,18 +3,14 @@
 from importlib import import_module
 from typing import Any
 
-from puzzlecore.errors import PuzzleError
-
-
-class _MissingExtraError(PuzzleError, ImportError):
-    pass
+from puzzlecore.errors import MissingExtraError
 
 
 def require(module: str) -> Any:
     try:
         return import_module(module)
     except ImportError as error:
-        raise _MissingExtraError(
+        raise MissingExtraError(
             f"this needs {module}, which cannot be imported ({error}): install the "
             """[distributed] extra, with pip install ".[distributed]" in puzzlecore's folder"""
         ) from None

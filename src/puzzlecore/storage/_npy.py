@@ -1,6 +1,14 @@
-"""NumPy's .npy files, written as a stream and read through short-lived maps."""
+"""NumPy's .npy files, written as a stream and read in pieces.
+
+They are read with plain reads and not through a map, which would crash the process if the file
+were cut short meanwhile, and would go on showing whatever is written to it later.
+"""
 
 import os
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from io import FileIO
 from tokenize import TokenError
 from typing import Any
 
@@ -9,25 +17,32 @@ import numpy as np
 from puzzlecore._core import slicing
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.slicing import Ranges
+from puzzlecore._io.any_array import read_ranges
 from puzzlecore._io.bands import encode_bands
 from puzzlecore._io.files import PathLike, check_output, require_disk, whole_file
 from puzzlecore.errors import InputError
 from puzzlecore.lazy import LazyArray
-from puzzlecore.storage.stored import StoredArray
+from puzzlecore.storage.stored import StoredArray, changed
 
 # A band is still in cache when the system copies it into the file.
 _BAND_BYTES = 4 << 20
+_HEADER_BYTES = 128
+# One more read costs about as much as this many more bytes.
+_READ_BYTES = 32 << 10
+# A file's time moves in ticks of up to this, so a change within the same tick would not show.
+_TICK_NANOSECONDS = 10_000_000
 
 
 def save(lazy: LazyArray, path: PathLike, ranges: Ranges, threads: int, overwrite: bool) -> None:
     check_output(path, overwrite)
     size = slicing.size_of(ranges) * lazy.dtype.itemsize
-    require_disk(path, size + 128, "save a part of it; or try .zarr, which is compressed")
+    require_disk(path, _HEADER_BYTES + size, "save a part of it; or try .zarr, which is compressed")
     header = {"descr": lazy.dtype.str, "fortran_order": False, "shape": slicing.shape_of(ranges)}
     cells = _BAND_BYTES // lazy.dtype.itemsize
     with whole_file(path, overwrite) as file:
         np.lib.format.write_array_header_1_0(file, header)
-        file.writelines(encode_bands(lazy, ranges, lambda band, _: band.data, cells, threads))
+        bands = encode_bands(lambda where: read_ranges(lazy, where).data, ranges, cells, threads)
+        file.writelines(bands)
 
 
 def has_magic(path: PathLike) -> bool:
@@ -37,9 +52,12 @@ def has_magic(path: PathLike) -> bool:
         return file.read(6) == b"\x93NUMPY"
 
 
-def load(path: PathLike) -> StoredArray:
+def load(path: PathLike, reopen: Callable[[str], StoredArray]) -> StoredArray:
     try:
-        mapped = np.lib.format.open_memmap(path, mode="r")
+        before = os.stat(path)
+        if 0 <= (age := time.time_ns() - before.st_mtime_ns) < _TICK_NANOSECONDS:
+            time.sleep((_TICK_NANOSECONDS - age) / 1e9)
+        mapped = np.lib.format.open_memmap(path, mode="r")  # only to have its header checked
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except (ValueError, TypeError, OverflowError, SyntaxError, TokenError) as error:
@@ -49,13 +67,65 @@ def load(path: PathLike) -> StoredArray:
         elif "mmap length" in cause:
             cause = "it is cut short"
         raise InputError(f"{path} is not a usable .npy file: {cause}") from None
-    where, shape, dtype, offset = os.path.abspath(path), mapped.shape, mapped.dtype, mapped.offset
-    order: Any = "C" if mapped.flags.c_contiguous else "F"
+    reader = _Reader(
+        os.path.abspath(path), _version(before), reopen, mapped.dtype, mapped.offset, mapped.strides
+    )
+    return StoredArray(mapped.shape, mapped.dtype, reader)
 
-    def read(ranges: Ranges) -> Array:
-        # A new map each time: pages read through a lasting one would pile up in the process.
-        return np.asarray(
-            np.memmap(where, dtype, "r", offset, shape, order)[slicing.as_slices(ranges)]
-        )
 
-    return StoredArray(shape, dtype, read)
+def _version(status: os.stat_result) -> tuple[int, ...]:
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+@dataclass(frozen=True)
+class _Reader:
+    path: str
+    version: object
+    reopen: Callable[[str], StoredArray]
+    dtype: np.dtype[Any]
+    offset: int
+    strides: tuple[int, ...]
+
+    def __call__(self, ranges: Ranges) -> Array:
+        axes = list(zip(ranges, self.strides, strict=True))
+        start = self.offset + sum(axis.start * stride for axis, stride in axes)
+        strides = tuple(axis.step * stride if len(axis) > 1 else 0 for axis, stride in axes)
+        out = np.empty(slicing.shape_of(ranges), self.dtype)
+        try:
+            with FileIO(self.path) as file:
+                self._gather(file, start, strides, out)
+                if _version(os.fstat(file.fileno())) != self.version:
+                    raise changed(self.path)
+        except FileNotFoundError:
+            raise changed(self.path) from None
+        except OSError as error:
+            raise InputError(f"cannot read {self.path}: {error.strerror}") from None
+        return out
+
+    def _gather(self, file: FileIO, start: int, strides: tuple[int, ...], out: Array) -> None:
+        """Fill `out` from cells that lie `strides` bytes apart, halving it until one read will do."""
+        reaches = [(size - 1) * stride for size, stride in zip(out.shape, strides, strict=True)]
+        span = sum(reaches) + out.itemsize
+        is_laid_out_alike = reaches == [
+            (n - 1) * s for n, s in zip(out.shape, out.strides, strict=True)
+        ]
+        if is_laid_out_alike and out.flags.c_contiguous:
+            self._read_into(file, start, out.reshape(-1).view(np.uint8))
+        elif span <= min(_BAND_BYTES, 2 * out.nbytes + _READ_BYTES) or out.size == 1:
+            self._read_into(file, start, raw := np.empty(span, np.uint8))
+            out[...] = np.ndarray(out.shape, out.dtype, raw, strides=strides)
+        else:
+            axis = max((i for i in range(out.ndim) if reaches[i]), key=strides.__getitem__)
+            half, whole_axes = out.shape[axis] // 2, (slice(None),) * axis
+            self._gather(file, start, strides, out[(*whole_axes, slice(half))])
+            self._gather(
+                file, start + half * strides[axis], strides, out[(*whole_axes, slice(half, None))]
+            )
+
+    def _read_into(self, file: FileIO, start: int, buffer: Array) -> None:
+        file.seek(start)
+        while len(buffer):
+            count = file.readinto(buffer[:_BAND_BYTES].data)
+            if not count:
+                raise changed(self.path)
+            buffer = buffer[count:]

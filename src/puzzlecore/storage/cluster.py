@@ -1,56 +1,79 @@
-"""Dask: lazy arrays as Dask arrays, and writes spread over a cluster."""
+"""Lazy arrays as Dask arrays."""
 
-from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
+from numpy.typing import DTypeLike
 
 from puzzlecore._core import slicing
-from puzzlecore._core.arguments import spell
-from puzzlecore._core.progress import Advance
-from puzzlecore._core.slicing import Ranges, Window
-from puzzlecore.errors import InputError, PuzzleError, TooLargeError
+from puzzlecore._core.arguments import Array
+from puzzlecore._core.slicing import Ranges, Window, divide_up
+from puzzlecore._core.words import spell
+from puzzlecore._io.any_array import read_ranges
+from puzzlecore.errors import InputError, TooLargeError
 from puzzlecore.lazy import LazyArray
 from puzzlecore.storage._chunks import Grid
 from puzzlecore.storage._extra import require
+
+if TYPE_CHECKING:
+    import dask.array
 
 __all__ = ["to_dask"]
 
 MAX_CHUNKS = 2**16  # Dask's graphs get slow beyond this
 _CHUNK_BYTES = 64 << 20
-_MAX_TASKS = 4096
-_CHUNKS_PER_TASK = 8  # enough to pay for opening the store, and little to lose with a worker
-_WORKER_WAIT_SECONDS = 30
+# A chunk of ours that has had to grow past this is computed only as far as it is used.
+_LARGEST_COMPUTED = 1 << 30
 
 
-def to_dask(lazy: LazyArray, chunks: Any = "auto", *, window: Window | None = None) -> Any:
-    """Return a Dask array whose chunks are computed where they are needed.
+def to_dask(
+    lazy: LazyArray, chunks: Any = "auto", *, window: Window | None = None
+) -> "dask.array.Array":
+    """Make a Dask array whose chunks are computed where they are needed.
 
-    `chunks` is as in `dask.array.from_array`, but may give at most 65,536 of them; "auto" grows
-    them to fit. To work on a part of a board too large for that, pass a `window`.
+    Parameters
+    ----------
+    lazy : LazyArray
+        Such as `Tiling.ids`.
+    chunks : optional
+        As in `dask.array.from_array`, but at most 65,536 of them. "auto" grows them to fit; if
+        they are then too large for memory, slice the result before you compute with it.
+    window : slice or tuple of slices, optional
+        The part to take; by default, everything.
+
+    Returns
+    -------
+    dask.array.Array
     """
     if not isinstance(lazy, LazyArray):
         raise TypeError(f"to_dask takes a lazy array such as Tiling.ids, not {type(lazy).__name__}")
     dask_array = require("dask.array")
-    source = _Window(lazy, slicing.resolve(window, lazy.shape))
+    ranges = slicing.resolve(window, lazy.shape)
+    is_auto = isinstance(chunks, str) and chunks == "auto"
+    source = _Window(lazy, ranges, defers=is_auto)
     if max(source.shape) >= 2**53:  # Dask does some of its arithmetic in floats
         raise TooLargeError(f"{spell(max(source.shape))} is too long for Dask: pass a window")
-    if isinstance(chunks, str) and chunks == "auto":
+    if is_auto:
         chunks = Grid.of(source.shape, _CHUNK_BYTES // lazy.dtype.itemsize, MAX_CHUNKS).chunk
     elif (count := _chunk_count(chunks, source)) > MAX_CHUNKS:
         raise InputError(
             f"chunks={chunks} makes {count} chunks, more than {MAX_CHUNKS}: "
             "use larger ones, or a window"
         )
-    token = require("dask.base").tokenize(lazy._recipe(), lazy.shape, source.ranges, chunks)
+    token = require("dask.base").tokenize(lazy._recipe(), lazy.shape, ranges, chunks)
     meta = lazy.read((slice(0),) * lazy.ndim)
-    return dask_array.from_array(source, chunks, name=f"puzzlecore-{token}", meta=meta)
+    result: dask.array.Array = dask_array.from_array(
+        source, chunks, name=f"puzzlecore-{token}", asarray=False, meta=meta
+    )
+    return result
 
 
 def _chunk_count(chunks: Any, source: "_Window") -> int:
     """Count the chunks without listing them, as Dask would, however many there are."""
     if isinstance(chunks, str):
-        return int(slicing.size_of(source.ranges) * source.dtype.itemsize) // int(
-            require("dask.utils").parse_bytes(chunks)
-        )
+        chunk_bytes = int(require("dask.utils").parse_bytes(chunks))
+        return slicing.size_of(source.ranges) * source.dtype.itemsize // chunk_bytes
     if isinstance(chunks, dict):
         chunks = [chunks.get(axis, -1) for axis in range(source.ndim)]
     sides = chunks if isinstance(chunks, tuple | list) else [chunks] * source.ndim
@@ -58,38 +81,65 @@ def _chunk_count(chunks: Any, source: "_Window") -> int:
     for size, side in zip(source.shape, sides, strict=False):
         if isinstance(side, tuple | list):
             count *= len(side)
-        elif side is not None and not isinstance(side, str) and side > 0:
-            count *= -(-size // int(side))
+        elif (
+            side is not None and not isinstance(side, str) and side > 0
+        ):  # others take the axis whole
+            count *= divide_up(size, int(side))
     return count
 
 
 class _Window:
-    """A window of a lazy array that reads on one thread, since Dask brings its own."""
+    """A window of a lazy array that reads on one thread, since Dask brings its own.
 
-    def __init__(self, lazy: LazyArray, ranges: Ranges) -> None:
-        self.lazy, self.ranges = lazy, ranges
+    Dask fetches a whole chunk whenever two slices share it. So if `defers` is set, a huge part is
+    handed out uncomputed.
+    """
+
+    defers = False  # in the pickles of release 0.1.0
+
+    def __init__(self, lazy: LazyArray, ranges: Ranges, defers: bool) -> None:
+        self.lazy, self.ranges, self.defers = lazy, ranges, defers
         self.shape, self.dtype, self.ndim = slicing.shape_of(ranges), lazy.dtype, lazy.ndim
 
     def __getitem__(self, key: Any) -> Any:
-        part, squeeze = slicing.split_key(key, self.shape)
-        window = slicing.as_slices(slicing.within(self.ranges, part))
-        return self.lazy.read(window, threads=1)[squeeze]
+        part, dropping = slicing.split_key(key, self.shape)
+        ranges = slicing.within(self.ranges, part)
+        is_huge = slicing.size_of(ranges) * self.dtype.itemsize > _LARGEST_COMPUTED
+        if self.defers and is_huge and 0 not in dropping:
+            return _HugeChunk(self.lazy, ranges, defers=True)
+        return read_ranges(self.lazy, ranges)[dropping]
 
 
-def spread(client: Any, work: Callable[[range], int], count: int, advance: Advance) -> None:
-    """Run `work` on the cluster over disjoint runs of ``range(count)``. It may be run twice."""
-    distributed = require("distributed")
-    try:
-        client.wait_for_workers(1, timeout=_WORKER_WAIT_SECONDS)
-    except TimeoutError:
-        raise PuzzleError("the cluster has no workers: start one with `dask worker`") from None
-    step = max(min(_CHUNKS_PER_TASK, count // 16), -(-count // _MAX_TASKS))
-    runs = [range(start, min(start + step, count)) for start in range(0, count, step)]
-    futures = client.map(work, runs, pure=False)
-    try:
-        for future in distributed.as_completed(futures, loop=client.loop):
-            advance(future.result())
-    except (distributed.KilledWorker, distributed.CancelledError) as error:
-        raise PuzzleError(f"the cluster gave up, and saving again will resume: {error}") from error
-    finally:
-        client.cancel(futures)
+class _HugeChunk(_Window, NDArrayOperatorsMixin):
+    """Stands in for an array: indexing it computes only what is picked, and all else computes it."""
+
+    def __getitem__(self, key: Any) -> Any:
+        # Dask also indexes with None and with lists. Take the slices first, and then those.
+        parts = key if isinstance(key, tuple) else (key,)
+        if all(isinstance(part, slice | int) for part in parts):
+            return super().__getitem__(key)
+        first = tuple(_hull(part) for part in parts if part is not None)
+        return np.asarray(super().__getitem__(first))[tuple(map(_within_hull, parts))]
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
+        return np.asarray(read_ranges(self.lazy, self.ranges), dtype)
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        arrays = (np.asarray(x) if isinstance(x, _HugeChunk) else x for x in inputs)
+        return getattr(ufunc, method)(*arrays, **options)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or not callable(getattr(np.ndarray, name, None)):
+            raise AttributeError(name)
+        return lambda *arguments, **options: getattr(np.asarray(self), name)(*arguments, **options)
+
+
+def _hull(part: Any) -> slice:
+    """Return the least slice that holds an index, or a list of them."""
+    return part if isinstance(part, slice) else slice(int(np.min(part)), int(np.max(part)) + 1)
+
+
+def _within_hull(part: Any) -> Any:
+    if part is None:
+        return None
+    return slice(None) if isinstance(part, slice) else np.asarray(part) - np.min(part)

@@ -1,18 +1,27 @@
 """L-tromino tilings of boards up to 2**32 a side."""
 
+import sys
+
+from puzzlecore import _old_pickles
 from puzzlecore.tromino import reference
-from puzzlecore.tromino._shapes import is_tileable
 from puzzlecore.tromino.checks import verify, verify_codes
+from puzzlecore.tromino.drawing import draw
 from puzzlecore.tromino.picture import Picture
-from puzzlecore.tromino.tiling import Tile, Tiling, tile
+from puzzlecore.tromino.reading import SavedBoard, read
+from puzzlecore.tromino.tiling import Tile, Tiling, is_tileable, tile
 
 __all__ = [
     "Picture",
+    "SavedBoard",
     "Tile",
     "Tiling",
+    "draw",
     "is_tileable",
+    "read",
     "reference",
     "tile",
     "verify",
     "verify_codes",
 ]
+
+_old_pickles.admit_for_tromino(sys.modules[__name__])

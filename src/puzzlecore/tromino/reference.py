@@ -4,15 +4,29 @@ from itertools import count, product
 
 from puzzlecore.errors import InputError, UntileableError
 
-__all__ = ["tile"]
+__all__ = ["tile", "verify"]
 
 _Cell = tuple[int, int]
 _Board = list[list[int]]
 
 
 def tile(size: int | tuple[int, int], hole: _Cell | None = None) -> _Board:
-    """Return each cell's tile number, as a list of rows; the hole is 0.
+    """Tile a board as `tromino.tile` does.
 
+    Parameters
+    ----------
+    size : int or (int, int)
+        The side, or the rows and the columns.
+    hole : (int, int), optional
+        The cell to leave open.
+
+    Returns
+    -------
+    list of list of int
+        Each cell's tile number; the hole is 0.
+
+    Examples
+    --------
     >>> tile(4, (0, 1))
     [[2, 0, 3, 3], [2, 2, 1, 3], [4, 1, 1, 5], [4, 4, 5, 5]]
     """
@@ -24,6 +38,40 @@ def tile(size: int | tuple[int, int], hole: _Cell | None = None) -> _Board:
     if hole is not None and rows == cols and rows.bit_count() == 1:
         return _tile_square(rows, hole)
     return _tile_rectangle(rows, cols, hole)
+
+
+def verify(board: _Board) -> bool:
+    """Say whether each group of equal labels is an L, but for one lone cell at most, by flood fill.
+
+    Parameters
+    ----------
+    board : list of list of int
+        Each cell's label.
+
+    Returns
+    -------
+    bool
+
+    Examples
+    --------
+    >>> verify([[1, 1], [1, 0]]), verify([[1, 1, 1]])
+    (True, False)
+    """
+    unseen = {(r, c) for r, row in enumerate(board) for c in range(len(row))}
+    lone_cells = 0
+    while unseen:
+        group = [unseen.pop()]
+        for r, c in group:
+            for row, col in (r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1):
+                if (row, col) in unseen and board[row][col] == board[r][c]:
+                    unseen.remove((row, col))
+                    group.append((row, col))
+        rows, cols = zip(*group, strict=True)
+        if len(group) == 1:
+            lone_cells += 1
+        elif (len(group), len(set(rows)), len(set(cols))) != (3, 2, 2):
+            return False
+    return lone_cells <= 1
 
 
 def _tile_square(side: int, hole: _Cell) -> _Board:

@@ -1,33 +1,75 @@
 """A tiled board of any size, computed piece by piece on demand."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from puzzlecore._core.arguments import Array, integer, spell
+from puzzlecore import storage
+from puzzlecore._core import slicing
+from puzzlecore._core.arguments import Array, integer
+from puzzlecore._core.memory import require_memory
 from puzzlecore._core.slicing import Ranges, Window
-from puzzlecore.errors import UntileableError
+from puzzlecore._core.threads import thread_count
+from puzzlecore._core.words import spell, with_article
+from puzzlecore._io import files
+from puzzlecore._io.files import PathLike
+from puzzlecore.errors import InputError, OutOfRangeError, UntileableError
 from puzzlecore.lazy import LazyArray
 from puzzlecore.tromino import _shapes
+from puzzlecore.tromino._formats import writing
 from puzzlecore.tromino._layouts.bricks import plan
 from puzzlecore.tromino._layouts.rectangle import RectangleLayout
 from puzzlecore.tromino._layouts.square import SquareLayout
+from puzzlecore.tromino._layouts.tileable import why_untileable
+from puzzlecore.tromino._pictures.colouring import colour_cells
+from puzzlecore.tromino._pictures.scene import around
 from puzzlecore.tromino._shapes import Cell, Size
 from puzzlecore.tromino.picture import Picture
+from puzzlecore.verdict import Verdict
 
-__all__ = ["Tile", "Tiling", "tile"]
+if TYPE_CHECKING:
+    from distributed import Client
+
+__all__ = ["Tile", "Tiling", "is_tileable", "tile"]
+
+SUFFIXES = (".npy", ".zarr", ".txt", ".csv", ".png", ".svg", ".gif")
 
 _UINT8, _UINT32, _UINT64 = map(np.dtype, ("uint8", "uint32", "uint64"))
+_TEXT_BYTES_PER_CELL = 100  # at most, with colours, while the text is joined
+# A notebook shows the whole of a board up to this side, and so much of a larger one.
+_SHOWN_WHOLE, _SHOWN_PART = 128, 64
 
 
 def tile(
     size: Size, hole: Cell | None = None, *, out: Array | None = None, threads: int | None = None
-) -> Array:
-    """Tile a board with L-trominoes and return each cell's tile number; the hole is 0.
+) -> NDArray[np.uint32 | np.uint64]:
+    """Tile a board with L-trominoes. For one that is larger than memory, see `Tiling`.
 
-    `size` is a side or ``(rows, cols)``. For boards larger than memory, see `Tiling`.
+    Parameters
+    ----------
+    size : int or (int, int)
+        The side, or the rows and the columns.
+    hole : (int, int), optional
+        The row and the column of a cell to leave open.
+    out : numpy.ndarray, optional
+        Where to write the result.
+    threads : int, optional
+        By default, as many as the process has cores.
 
+    Returns
+    -------
+    numpy.ndarray
+        Each cell's tile number, from 1; the hole is 0.
+
+    Raises
+    ------
+    UntileableError
+        If there is no tiling, with the reason.
+
+    Examples
+    --------
     >>> tile(4, hole=(0, 1)).tolist()
     [[2, 0, 3, 3], [2, 2, 1, 3], [4, 1, 1, 5], [4, 4, 5, 5]]
     >>> tile((2, 3)).tolist()
@@ -36,8 +78,43 @@ def tile(
     return Tiling(size, hole).ids.read(out=out, threads=threads)
 
 
+def is_tileable(size: Size, hole: Cell | None = None, *, one_based: bool = False) -> Verdict:
+    """Say whether L-trominoes can cover a board.
+
+    Parameters
+    ----------
+    size, hole
+        As for `tile`.
+    one_based : bool
+        Whether `hole` and the reason count rows and columns from 1.
+
+    Returns
+    -------
+    Verdict
+        If they cannot, why not, and what would work.
+
+    Examples
+    --------
+    >>> bool(is_tileable((5, 9)))
+    True
+    >>> print(is_tileable((4, 5)).reason)
+    4x5 has 20 cells: neither 20 nor 19 is a multiple of 3; try 4x6 without a hole
+    """
+    shape, base = _shapes.checked_shape(size), int(one_based)
+    reason = why_untileable(shape, _shapes.checked_hole(hole, shape, base), base)
+    return Verdict(not reason, reason)
+
+
 class Tile(NamedTuple):
-    """One tromino: its number, and its three cells in reading order."""
+    """One tromino.
+
+    Attributes
+    ----------
+    id : int
+        Its number.
+    cells : tuple of (int, int)
+        Its three cells, in reading order.
+    """
 
     id: int
     cells: tuple[Cell, ...]
@@ -46,8 +123,20 @@ class Tile(NamedTuple):
 class Tiling:
     """The tiling of a board up to 2**32 a side. Making one is instant at any size.
 
-    Raises `UntileableError`, with the reason, if there is none.
+    Parameters
+    ----------
+    size : int or (int, int)
+        The side, or the rows and the columns.
+    hole : (int, int), optional
+        The row and the column of a cell to leave open.
 
+    Raises
+    ------
+    UntileableError
+        If there is no tiling, with the reason.
+
+    Examples
+    --------
     >>> tiling = Tiling(2**20, hole=(3, 5))
     >>> tiling.tile_count
     366503875925
@@ -63,27 +152,32 @@ class Tiling:
         self._layout: SquareLayout | RectangleLayout
         if hole and _shapes.is_classic(shape):
             self._layout = SquareLayout(shape[0].bit_length() - 1, *hole)
-        elif reason := _shapes.why_untileable(shape, hole):
+        elif reason := why_untileable(shape, hole):
             raise UntileableError(reason)
         else:
             self._layout = RectangleLayout(plan(shape, hole))
 
     @property
     def shape(self) -> Cell:
+        """The number of rows and of columns."""
         return self._shape
 
     @property
     def hole(self) -> Cell | None:
+        """The cell that is left open, if there is one."""
         return self._hole
 
     @property
     def tile_count(self) -> int:
+        """The number of tiles."""
         return self._shape[0] * self._shape[1] // 3
 
     @property
     def ids(self) -> LazyArray:
         """Each cell's tile number, from 1, and 0 on the hole: uint32, or uint64 if need be."""
-        return _Cells(self, "ids", _UINT32 if self.tile_count < 2**32 - 1 else _UINT64)
+        return _Cells(
+            self, self._layout, "ids", _UINT32 if self.tile_count < 2**32 - 1 else _UINT64
+        )
 
     @property
     def codes(self) -> LazyArray:
@@ -91,25 +185,91 @@ class Tiling:
 
         Both are corners of the tile's 2x2 box: 0 TL, 1 TR, 2 BL, 3 BR.
         """
-        return _Cells(self, "codes", _UINT8)
+        return _Cells(self, self._layout, "codes", _UINT8)
 
-    def tile_at(self, row: int, col: int) -> Tile | None:
-        """Return the tile that covers a cell, or None on the hole."""
-        row, col = integer(row, "row"), integer(col, "col")
-        if not (0 <= row < self._shape[0] and 0 <= col < self._shape[1]):
-            raise IndexError(_shapes.off_board("cell", row, col, self._shape))
-        return None if (row, col) == self._hole else self._tile_over(row, col)
+    def tile_at(self, row: int, col: int, *, one_based: bool = False) -> Tile | None:
+        """Find the tile that covers a cell.
+
+        Parameters
+        ----------
+        row, col : int
+            The cell.
+        one_based : bool
+            Whether that cell and the tile's count from 1.
+
+        Returns
+        -------
+        Tile or None
+            None on the hole.
+        """
+        row, col, base = integer(row, "row"), integer(col, "col"), int(one_based)
+        if problem := _shapes.why_off_board("cell", row, col, self._shape, base):
+            raise OutOfRangeError(problem)
+        if (row - base, col - base) == self._hole:
+            return None
+        return self._tile_over(row - base, col - base, base)
 
     def tile_by_id(self, id: int) -> Tile:
-        """Return the tile with this number."""
+        """Find a tile by its number.
+
+        Parameters
+        ----------
+        id : int
+            From 1 to `tile_count`.
+
+        Returns
+        -------
+        Tile
+        """
         id = integer(id, "id")
         if not 1 <= id <= self.tile_count:
-            raise IndexError(f"there is no tile {spell(id)}: ids run from 1 to {self.tile_count}")
+            raise OutOfRangeError(
+                f"there is no tile {spell(id)}: ids run from 1 to {self.tile_count}"
+            )
         return self._tile_over(*self._layout.cell_of(id))
 
     def tiles(self) -> Iterator[Tile]:
-        """Iterate over the tiles in the order of their ids."""
+        """Iterate over the tiles.
+
+        Returns
+        -------
+        iterator of Tile
+            In the order of their ids.
+        """
         return map(self.tile_by_id, range(1, self.tile_count + 1))
+
+    def text(
+        self, window: Window | None = None, *, codes: bool = False, colour: bool = False
+    ) -> str:
+        """Write a small board, or a window of a large one, in aligned columns.
+
+        Parameters
+        ----------
+        window : tuple of slices, optional
+            By default, the whole board.
+        codes : bool
+            Whether to show `codes` rather than `ids`.
+        colour : bool
+            Whether to paint the tiles for a terminal.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> print(Tiling((2, 3)).text())
+        1 1 2
+        1 2 2
+        """
+        ranges = slicing.resolve_solid(window, self._shape, "write")
+        window = slicing.as_slices(ranges)
+        needed = _TEXT_BYTES_PER_CELL * slicing.size_of(ranges)
+        require_memory(needed, "this text", "choose a window, or save it")
+        inks = None
+        if colour:
+            inks = colour_cells(self.codes.read(window), ranges, _shapes.is_classic(self._shape))
+        return writing.grid((self.codes if codes else self.ids).read(window), inks)
 
     def picture(
         self,
@@ -118,27 +278,95 @@ class Tiling:
         cell: int | None = None,
         numbers: bool = False,
         threads: int | None = None,
+        upto: int | None = None,
+        ring: bool | None = None,
     ) -> Picture:
-        """Draw the board or a window of it; `save` the result as .png or .svg.
+        """Draw the board, or a window of it.
 
-        `cell` is a cell's side in pixels, by default what fits about 1024 pixels, and at least
-        1. From 6 up, tiles get outlines. `numbers` writes each tile's id on it.
+        Parameters
+        ----------
+        window : tuple of slices, optional
+            By default, the whole board.
+        cell : int, optional
+            A cell's side in pixels: by default what makes about 1024 in all, and at least 1.
+            From 6 up, tiles get outlines.
+        numbers : bool
+            Whether to write each tile's id on it.
+        threads : int, optional
+            By default, as many as the process has cores.
+        upto : int, optional
+            Lay only the tiles 1..upto. On a 2^k square, ids are in divide-and-conquer order.
+        ring : bool, optional
+            Whether to draw a ring round the hole. By default there is one if `cell` is not given,
+            and comes out below 6.
+
+        Returns
+        -------
+        Picture
+            `save` it as .png or .svg, or let a notebook show it.
         """
-        return Picture(self, window, cell, numbers, threads)
+        return Picture(self, window, cell, numbers, threads, upto, ring)
+
+    def save(
+        self,
+        path: PathLike,
+        *,
+        window: Window | None = None,
+        codes: bool = False,
+        cell: int | None = None,
+        numbers: bool = False,
+        ring: bool | None = None,
+        threads: int | None = None,
+        client: "Client | str | None" = None,
+        overwrite: bool = False,
+    ) -> None:
+        """Stream the board, or a window of it, to a file.
+
+        Parameters
+        ----------
+        path : str or path-like
+            Its suffix picks the format: .npy, .zarr, .txt, .csv, .png, .svg, or .gif for the tiles
+            arriving one by one. "-" is text on standard output.
+        window : tuple of slices, optional
+            By default, the whole board.
+        codes : bool
+            Whether an array or text holds `codes` rather than `ids`.
+        cell, numbers, ring
+            For pictures, as for `picture`.
+        threads, client, overwrite
+            As for `puzzlecore.storage.save`.
+        """
+        suffix = files.output_suffix(path, SUFFIXES, client)
+        ranges = slicing.resolve_solid(window, self._shape, "save")
+        window, threads = slicing.as_slices(ranges), thread_count(threads)
+        cells = self.codes if codes else self.ids
+        if suffix in (".png", ".svg"):
+            Picture(self, window, cell, numbers, threads, ring=ring).save(path, overwrite=overwrite)
+        elif suffix == ".gif":
+            from puzzlecore.tromino._pictures import as_gif  # which loads Pillow
+
+            as_gif.save(self, path, window, cell, numbers, ring, threads, overwrite)
+        elif numbers or cell is not None or ring is not None:
+            raise InputError("cell, numbers and ring are for pictures: save a .png, .svg or .gif")
+        elif suffix == ".csv":
+            writing.save_text(cells, ranges, path, ",", 1, threads, overwrite)
+        elif suffix == ".txt":
+            width = 2 if codes else len(str(self.tile_count))
+            writing.save_text(cells, ranges, path, " ", width, threads, overwrite)
+        else:
+            storage.save(
+                cells, path, window=window, threads=threads, client=client, overwrite=overwrite
+            )
 
     def _repr_png_(self) -> bytes:
-        """For Jupyter: the whole of a small board, and the part around the hole of a large one."""
-        centre = self._hole or (0, 0)
-        starts = (
-            max(0, min(at - 32, side - 64)) for at, side in zip(centre, self._shape, strict=True)
-        )
-        window = tuple(slice(start, start + 64) for start in starts)
-        return self.picture(window if max(self._shape) > 128 else None).png()
+        is_large = max(self._shape) > _SHOWN_WHOLE
+        window = around(self._hole or (0, 0), _SHOWN_PART, self._shape) if is_large else None
+        return self.picture(window).png()
 
-    def _tile_over(self, row: int, col: int) -> Tile:
+    def _tile_over(self, row: int, col: int, base: int = 0) -> Tile:
         id, code = self._layout.locate(row, col)
         missing, own = divmod(code, 4)
-        top, left = row - own // 2, col - own % 2
+        top, left = row - own // 2 + base, col - own % 2 + base
         return Tile(id, tuple((top + i // 2, left + i % 2) for i in range(4) if i != missing))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -159,21 +387,30 @@ class Tiling:
 class _Cells(LazyArray):
     """The ids or the codes of a tiling. The kernels tell which from the dtype."""
 
-    def __init__(self, tiling: Tiling, name: str, dtype: np.dtype[Any]) -> None:
-        self._tiling, self._name = tiling, name
+    def __init__(
+        self,
+        tiling: Tiling,
+        layout: SquareLayout | RectangleLayout,
+        name: str,
+        dtype: np.dtype[Any],
+    ) -> None:
+        self._tiling, self._layout, self._name = tiling, layout, name
         self.shape, self.dtype = tiling.shape, dtype
 
     def __str__(self) -> str:
-        return f"a {_shapes.board_name(self._tiling.shape)} board of {self._name}"
+        return f"{with_article(_shapes.board_name(self._tiling.shape))} board of {self._name}"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return getattr, (self._tiling, self._name)
 
     def _recipe(self) -> dict[str, Any]:
         hole = self._tiling.hole
         return {"kind": f"tromino {self._name}", "hole": hole and list(hole)}
 
     def _fill(self, out: Array, origin: list[int], streaming: bool) -> None:
-        self._tiling._layout.fill(out, origin[0], origin[1], streaming)
+        self._layout.fill(out, origin[0], origin[1], streaming)
 
     def _sample(self, out: Array, ranges: Ranges) -> None:
         # The step of an axis with one index is never taken, and may be too large for C.
         steps = (axis.step if len(axis) > 1 else 0 for axis in ranges)
-        self._tiling._layout.sample(out, ranges[0].start, ranges[1].start, *steps)
+        self._layout.sample(out, ranges[0].start, ranges[1].start, *steps)

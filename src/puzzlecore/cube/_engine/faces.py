@@ -1,4 +1,4 @@
-"""How the six faces of one cube lie in memory, for the kernels of _turn.pyx and _orbits.pyx."""
+"""How the six faces of one cube lie in memory, for the kernels of strips.pyx and orbits.pyx."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -7,9 +7,12 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import allocate
+from puzzlecore._core.slicing import divide_up
 from puzzlecore.cube._engine.strips import read_face
 
 _TILE, _LINE = 8, 64  # a tile of 8x8 stickers is one cache line
+_MOST_PADDING = 0.1  # as a share of the stickers; only small cubes would need more
+_COMPARED_ROWS = 16  # few, so that an unsolved face is given up early
 
 
 class Faces(NamedTuple):
@@ -22,15 +25,16 @@ class Faces(NamedTuple):
     @classmethod
     def empty(cls, n: int) -> "Faces":
         """Lay each face out in tiles, so that a column costs no more cache lines than a row."""
-        uint8, tiles = np.dtype(np.uint8), -(-n // _TILE)
+        uint8, tiles = np.dtype(np.uint8), divide_up(n, _TILE)
         # Lines a power of two apart share cache sets, so rows of tiles, and faces, are an odd
         # number of lines long.
         face_bytes = (tiles * (tiles | 1) | 1) * _LINE
-        if face_bytes + _LINE > 1.1 * n * n:  # too much padding; only ever a small cube
+        if face_bytes + _LINE > (1 + _MOST_PADDING) * n * n:
             return cls.over(np.empty(6 * n * n, uint8), n)
         shape = (6 * face_bytes + _LINE,)
         memory = allocate(shape, uint8, f"a cube of order {n}", "use a smaller one")
-        aligned = memory[-memory.ctypes.data % _LINE :][: 6 * face_bytes]
+        to_first_line = -memory.ctypes.data % _LINE
+        aligned = memory[to_first_line:][: 6 * face_bytes]
         return cls(aligned, _offsets(n, tiled=True), _unturned(face_bytes))
 
     @classmethod
@@ -48,7 +52,7 @@ class Faces(NamedTuple):
     def colour_of(self, face: int) -> int | None:
         """Return the colour of a face that has only one."""
         n, colour = self.offsets.shape[1], int(self.memory[self.views[face, 0]])
-        band = np.empty((min(n, 16), n), np.uint8)
+        band = np.empty((min(n, _COMPARED_ROWS), n), np.uint8)
         for top in range(0, n, len(band)):
             read_face(*self, face, top, band[: n - top])
             if (band[: n - top] != colour).any():
@@ -62,8 +66,11 @@ def _offsets(n: int, tiled: bool) -> Array:
     rows = cols * n
     if tiled:
         # The padding goes in the middle, so that a strip begins on a whole tile from either end.
-        tile, cell = np.divmod(cols + (cols > (n - 1) // 2) * (-n % _TILE), _TILE)
-        rows, cols = tile * ((tile[-1] + 1) | 1) * _LINE + cell * _TILE, tile * _LINE + cell
+        padding = -n % _TILE
+        tile, cell = np.divmod(np.where(cols > (n - 1) // 2, cols + padding, cols), _TILE)
+        lines_per_row_of_tiles = divide_up(n, _TILE) | 1
+        rows = tile * lines_per_row_of_tiles * _LINE + cell * _TILE
+        cols = tile * _LINE + cell
     return np.array([rows, cols, rows[::-1], cols[::-1]])
 
 

@@ -1,5 +1,5 @@
 # A face is a view of a square of memory, with a count of the quarter turns that it has been spun.
-# _faces.py lays the memory out.
+# faces.py lays the memory out.
 
 cdef struct View:
     Py_ssize_t origin, spin

@@ -20,6 +20,8 @@ typedef struct {
 
 /* A gather of `count` states may write this far past the last one. */
 enum { GATHER_OVERRUN = 64 };
+/* What one AVX-512 register holds, or two of AVX2: a cube of order 3 or less. */
+enum { SMALL_STATE = 64 };
 
 static inline void gather_one(
     const uint8_t *before, const uint32_t *table, uint8_t *after, size_t size)
@@ -33,7 +35,8 @@ static inline void gather_one(
 }
 
 #ifdef HAVE_X86_SIMD
-/* Reading comes in bursts between the sink's writes, too short for the processor to follow. */
+/* States are read in short bursts between the sink's writes. The processor does not recognise
+ * those as a stream, so it is told what to fetch. */
 enum { PREFETCH_DISTANCE = 4096 };
 
 TARGET_AVX2 static inline void prefetch_ahead(const uint8_t *state, size_t size)
@@ -60,7 +63,7 @@ TARGET_AVX2 __attribute__((always_inline)) static inline void gather_small_avx2(
     const size_t vectors = (size + 31) / 32, depth = (size + 15) / 16;
     for (size_t s = 0; s < count; s++, before += size, after += size) {
         const __m256i *control = (const __m256i *)plan.controls + moves[s] * vectors * depth;
-        __m256i windows[4];
+        __m256i windows[SMALL_STATE / 16];
         prefetch_ahead(before, size);
         for (size_t d = 0; d < depth; d++)
             windows[d] = load_window(before + (d + 1 < depth ? 16 * d : size - 16));
@@ -76,11 +79,11 @@ TARGET_AVX2 __attribute__((always_inline)) static inline void gather_small_avx2(
 TARGET_AVX2 static inline void gather_avx2(
     Plan plan, const uint8_t *before, const uint32_t *moves, uint8_t *after, size_t count)
 {
-    if (plan.size == 24) {
+    if (plan.size == 24) { /* a 2x2x2 */
         gather_small_avx2(plan, before, moves, after, count, 24);
         return;
     }
-    if (plan.size == 54) {
+    if (plan.size == 54) { /* a 3x3x3 */
         gather_small_avx2(plan, before, moves, after, count, 54);
         return;
     }
@@ -139,7 +142,8 @@ TARGET_AVX2 static inline void chain_avx2(
     for (size_t i = 0; i < count; i++) {
         const __m256i quarters[4] = {
             _mm256_permute2x128_si256(low, low, 0x00), _mm256_permute2x128_si256(low, low, 0x11),
-            _mm256_permute2x128_si256(high, high, 0x00), _mm256_permute2x128_si256(high, high, 0x11)};
+            _mm256_permute2x128_si256(high, high, 0x00),
+            _mm256_permute2x128_si256(high, high, 0x11)};
         low = pick_avx2(quarters, tables + 64 * (size_t)tokens[i]);
         high = pick_avx2(quarters, tables + 64 * (size_t)tokens[i] + 32);
     }

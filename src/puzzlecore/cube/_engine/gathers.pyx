@@ -2,17 +2,19 @@
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free, malloc
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 import numpy as np
 
 from puzzlecore._native cimport simd
-from puzzlecore._native.simd cimport SIMD_AVX2, SIMD_AVX512, SIMD_PORTABLE
+from puzzlecore._native.simd cimport SIMD_AVX2, SIMD_AVX512, SIMD_PORTABLE, static_require
 from puzzlecore._native.sink cimport SINK_ROOM, Sink, advance, close_sink, open_sink
 
 
 cdef extern from "cube/_engine/gathers.h" nogil:
-    enum: GATHER_OVERRUN
+    enum:
+        GATHER_OVERRUN
+        SMALL_STATE
 
     ctypedef struct Plan:
         int level
@@ -21,7 +23,6 @@ cdef extern from "cube/_engine/gathers.h" nogil:
         const uint32_t* windows
         const uint8_t* controls
 
-    void gather_one(const uint8_t*, const uint32_t*, uint8_t*, size_t)
     void gather_states(const Plan*, const uint8_t*, const uint32_t*, uint8_t*, size_t)
     void gather_chain(int, uint8_t*, const uint8_t*, const uint32_t*, size_t)
 
@@ -39,6 +40,17 @@ cdef enum:
     # by then, few of the stickers in one vector come from the same window.
     GROUP_BYTES = SINK_ROOM - GATHER_OVERRUN
     MAX_GROUP = 64
+    # A vector's bytes, and how many of the state's bytes one shuffle can choose among.
+    AVX2_WIDTH = 32
+    AVX2_REACH = 16
+    AVX512_WIDTH = 64
+
+
+# A state's last vector is written whole, and a small state fits one group.
+static_require(AVX512_WIDTH <= <int>GATHER_OVERRUN)
+static_require(<int>SMALL_STATE <= GROUP_BYTES)
+
+CHAIN_BYTES = SMALL_STATE
 
 
 cdef size_t cover(
@@ -58,20 +70,33 @@ cdef size_t cover(
         depth += 1
 
 
+cdef inline bint clamp(uint32_t* moves, size_t count, uint32_t last) noexcept nogil:
+    """Say whether no move is above `last`. If one is, make them all harmless."""
+    cdef size_t i
+    cdef uint32_t too_high = 0
+    for i in range(count):
+        too_high |= moves[i] > last
+    if too_high:
+        memset(moves, 0, count * sizeof(uint32_t))
+    return not too_high
+
+
 cdef class Gatherer:
     """Some tables, prepared for one instruction set."""
 
     cdef Plan plan
+    cdef uint32_t last_move
     cdef object arrays  # keeps alive what the plan points into
 
     def __init__(self, const uint32_t[:, ::1] tables, int level):
         self.arrays = [tables]
         self.plan.tables, self.plan.size = &tables[0, 0], tables.shape[1]
-        self.plan.level = level if 16 <= self.plan.size <= GROUP_BYTES else SIMD_PORTABLE
+        self.last_move = tables.shape[0] - 1
+        self.plan.level = level if AVX2_REACH <= self.plan.size <= GROUP_BYTES else SIMD_PORTABLE
         if self.plan.level == SIMD_AVX2:
-            self.plan_shuffles(tables, 32, 16)
+            self.plan_shuffles(tables, AVX2_WIDTH, AVX2_REACH)
         elif self.plan.level == SIMD_AVX512:
-            self.plan_shuffles(tables, 64, min(<size_t>64, self.plan.size))
+            self.plan_shuffles(tables, AVX512_WIDTH, min(<size_t>AVX512_WIDTH, self.plan.size))
 
     cdef plan_shuffles(self, const uint32_t[:, ::1] tables, size_t width, size_t reach):
         cdef size_t t, v, i, d, wanted, count = tables.shape[0], size = self.plan.size
@@ -80,8 +105,8 @@ cdef class Gatherer:
         for t in range(count):
             for v in range(vectors):
                 # A small state is covered whole, which gives all its moves the same windows.
-                i = 0 if size <= 64 else v * width
-                wanted = size if size <= 64 else min(width, size - i)
+                i = 0 if size <= SMALL_STATE else v * width
+                wanted = size if size <= SMALL_STATE else min(width, size - i)
                 d = cover(&tables[t, i], wanted, size, reach, &windows[t, v, 0])
                 depth = max(depth, d)
         # Every vector gets the same depth, so that the loop's branches do not depend on the move.
@@ -108,12 +133,17 @@ cdef class Gatherer:
         uint8_t[:, ::1] out,
         bint streaming,
     ):
-        """Give each state its row of moves, one or more. `out` is `states`, or apart from it."""
+        """Give each state its row of moves, one or more. `out` is `states`, or apart from it.
+
+        Another thread may change `moves` after they were checked, so each is read once, and
+        checked again. Returns false if one was out of range, which leaves `out` meaningless.
+        """
         cdef size_t size = self.plan.size, count = states.shape[0], steps = moves.shape[1]
         cdef size_t group = max(<size_t>1, min(<size_t>MAX_GROUP, GROUP_BYTES // size))
         cdef size_t room = group * size + GATHER_OVERRUN
         cdef size_t first = 0, step, i
         cdef uint32_t chosen[MAX_GROUP]
+        cdef bint in_range = True
         cdef const uint8_t* before
         cdef uint8_t* after
         # Writing straight to the sink would overrun states that have yet to be read.
@@ -130,6 +160,7 @@ cdef class Gatherer:
                 for step in range(steps):
                     for i in range(group):
                         chosen[i] = <uint32_t>moves[first + i, step]
+                    in_range &= clamp(chosen, group, self.last_move)
                     after = scratch + room * (step & 1)
                     if direct and step == steps - 1:
                         after = <uint8_t*>sink.cursor
@@ -143,10 +174,11 @@ cdef class Gatherer:
             if direct:
                 close_sink(&sink)
             free(scratch)
+        return in_range
 
 
 def chain(uint8_t[::1] state, const uint8_t[:, ::1] tables, const uint32_t[::1] tokens):
-    """Apply ``tables[token]`` for each token to a state; both are padded to 64 bytes."""
+    """Apply ``tables[token]`` for each token to a state; both are padded to CHAIN_BYTES."""
     gather_chain(simd.level(), &state[0], &tables[0, 0], &tokens[0], tokens.shape[0])
 
 
@@ -158,10 +190,14 @@ cdef api bint gather_checked(
     Returns false, with nothing written, if the table points outside the state.
     """
     cdef size_t i
-    cdef uint32_t highest = 0
+    cdef uint32_t index, highest = 0
     for i in range(size):
         highest = max(highest, table[i])
     if size and highest >= size:
         return False
-    gather_one(before, table, after, size)
+    for i in range(size):
+        index = table[i]
+        if index >= size:  # another thread has changed the table since
+            return False
+        after[i] = before[index]
     return True

@@ -4,7 +4,7 @@ def permute_orbits(
     memory: Array,
     offsets: Array,
     views: Array,
-    edges: Array,
+    cuts: Array,
     sources: Array,
     centres: Array,
     done: Array,

@@ -13,7 +13,7 @@ def permute_orbits(
     uint8_t[::1] memory,
     const Py_ssize_t[:, ::1] offsets,
     Py_ssize_t[:, ::1] views,
-    const Py_ssize_t[::1] edges,
+    const Py_ssize_t[::1] cuts,
     const uint8_t[:, :, ::1] sources,
     const uint32_t[::1] centres,
     Py_ssize_t[::1] done,
@@ -21,7 +21,7 @@ def permute_orbits(
     """Rearrange every orbit as the orbit of its block says, and set ``done[0]``.
 
     Sticker (row, col) of the top left quarter of a face has an orbit of 24 places: place
-    ``4 * face + q`` is that cell of the face spun q times. `edges` cut the quarter into blocks,
+    ``4 * face + q`` is that cell of the face spun q times. `cuts` cut the quarter into blocks,
     and in block (i, j) each place takes the sticker from place ``sources[i, j, place]``. On an
     odd cube, the middle of each face comes from face ``centres[face]``.
     """
@@ -44,7 +44,7 @@ def permute_orbits(
                         to[moved], source[moved] = places[place], places[sources[i, j, place]]
                         moved += 1
                 if moved:
-                    move_block(&memory[0], to, source, moved, &edges[i], &edges[j])
+                    move_block(&memory[0], to, source, moved, &cuts[i], &cuts[j])
         if cube.n % 2:
             for i in range(6):
                 to[i], source[i] = places[4 * i], places[4 * centres[i]]

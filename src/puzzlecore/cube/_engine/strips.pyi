@@ -1,7 +1,13 @@
 from puzzlecore._core.arguments import Array
 
 def run_turns(
-    memory: Array, offsets: Array, views: Array, turns: Array, tokens: Array, done: Array
+    memory: Array,
+    offsets: Array,
+    views: Array,
+    turns: Array,
+    tokens: Array,
+    start: int,
+    made: Array,
 ) -> None: ...
 def read_face(
     memory: Array, offsets: Array, views: Array, face: int, top: int, out: Array

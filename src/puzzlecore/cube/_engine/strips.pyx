@@ -1,13 +1,15 @@
 """Turn a cube of any order in place, moving only the four strips of each layer.
 
-Turning a face itself, or the whole cube, only changes the views of _frames.pxd.
+Turning a face itself, or the whole cube, only changes the views of frames.pxd.
 """
 
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from puzzlecore._native.simd cimport prefetch
+from puzzlecore._native.simd cimport CACHE_LINE, prefetch, static_require
 from puzzlecore.cube._engine.frames cimport Cube, Frame, View, cube_of, frame_of
+
+from puzzlecore.cube._geometry import ring
 
 
 cdef extern from "Python.h":
@@ -21,12 +23,9 @@ ctypedef fused sticker_t:
 
 
 cdef enum:
-    U, R, F, D, L, B
-
-
-cdef enum:
     TILE = 8  # a tile of stickers is a cache line
     PREFETCH_TILES = 12  # about as long as memory takes to answer
+    CELLS_PER_CALL = 1 << 21  # some milliseconds of work
 
 
 # One row of a frame.
@@ -40,8 +39,11 @@ cdef struct Strip:
 # stickers, and how far to spin each so that its top row is the one that touches that face.
 cdef int RING[3][4]
 cdef int SPIN[3][4]
-RING[:] = [[F, L, B, R], [F, U, B, D], [U, R, D, L]]
-SPIN[:] = [[0, 0, 0, 0], [3, 3, 1, 3], [2, 1, 0, 3]]
+RING[:] = [[frame // 4 for frame in ring(axis)] for axis in range(3)]
+SPIN[:] = [[(4 - frame % 4) % 4 for frame in ring(axis)] for axis in range(3)]
+
+static_require(TILE == sizeof(uint64_t))
+static_require(TILE * TILE == CACHE_LINE)
 
 
 cdef inline Strip strip_of(Cube cube, int axis, int place, Py_ssize_t layer) noexcept nogil:
@@ -78,7 +80,10 @@ cdef inline uint8_t* lowest_cell(uint8_t* memory, const Strip* strip) noexcept n
 
 
 cdef inline Py_ssize_t pitch_of(const Strip* strip) noexcept nogil:
-    """The distance between cells that are moved one by one: a constant, where rows are not."""
+    """The distance between the cells of a run that is moved a byte at a time.
+
+    On a little-endian processor a row moves as one word, so such a run is always a column.
+    """
     return TILE if PY_LITTLE_ENDIAN else max(strip.step, -strip.step)
 
 
@@ -137,7 +142,8 @@ cdef inline void cycle_strips(
     sticker_t* memory, Cube cube, int axis, Py_ssize_t layer, int quarters
 ) noexcept nogil:
     """Carry a layer's strip on each face of the ring `quarters` places onward."""
-    cdef int way = quarters | 1  # three places forward are one place back
+    # Three places onward are one place back: list the strips the other way round.
+    cdef int way = 3 if quarters == 3 else 1
     cdef Strip a = strip_of(cube, axis, 0, layer), b = strip_of(cube, axis, way, layer)
     cdef Strip c = strip_of(cube, axis, 2, layer), d = strip_of(cube, axis, 4 - way, layer)
     cdef Py_ssize_t i
@@ -175,7 +181,7 @@ cdef inline void turn(sticker_t* memory, Cube cube, const int32_t* move) noexcep
         return
     if 2 * (stop - start) > n:  # rotate the whole cube, which is free, and turn the others back
         rotate(cube, axis, quarters)
-        start, stop, way = last + 1, first + n, 4 - quarters
+        start, stop, way = last + 1, first + n, 4 - quarters  # on past layer n - 1, round to 0
     for layer in range(start, stop):
         cycle_strips(memory, cube, axis, layer if layer < n else layer - n, way)
 
@@ -191,22 +197,24 @@ def run_turns(
     Py_ssize_t[:, ::1] views,
     const int32_t[:, ::1] turns,
     const uint32_t[::1] tokens,
-    Py_ssize_t[::1] done,
+    Py_ssize_t start,
+    Py_ssize_t[::1] made,
 ):
-    """Make ``turns[token]`` for the tokens from ``done[0]`` on, and move ``done[0]`` along.
+    """Make ``turns[token]`` for the tokens that are still due, and count them in ``made[0]``.
 
-    Returns after some milliseconds, so that the caller can notice Ctrl-C.
+    `tokens` are the moves of a longer run from number `start` on, and ``made[0]`` counts from the
+    start of that run. Returns after some milliseconds, so that the caller can notice Ctrl-C.
     """
     cdef Cube cube = cube_of(offsets, views)
     cdef const int32_t* move
-    cdef Py_ssize_t i = done[0], budget = 1 << 21
+    cdef Py_ssize_t i = made[0] - start, budget = CELLS_PER_CALL
     with nogil:
         while i < tokens.shape[0] and budget > 0:
             move = &turns[tokens[i], 0]
             turn(&memory[0], cube, move)
             budget -= cube.n * (1 + move[2] - move[1])
             i += 1
-        done[0] = i
+        made[0] = start + i
 
 
 def read_face(

@@ -1,14 +1,16 @@
-"""The gather table of an algorithm. Repeats are powers, so no count is too large."""
+"""The gather table of an algorithm. Long repeats are powers, so no count is too large."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from puzzlecore._core.arguments import Array, integer
 from puzzlecore._core.memory import require_memory
+from puzzlecore._core.words import with_article
+from puzzlecore.cube._engine import costs
 from puzzlecore.cube._engine.faces import Faces
-from puzzlecore.cube._engine.strips import run_turns
-from puzzlecore.cube._notation import tree
+from puzzlecore.cube._engine.runs import Run
 from puzzlecore.cube._notation.tree import Group, Node
 
 MAX_ORDER = 26_754  # the largest N whose 6 N^2 stickers can be numbered in uint32
@@ -19,24 +21,22 @@ _WORKING_BYTES = 32  # per sticker: a few tables, and NumPy's own wide copy of a
 
 def checked_order(n: int) -> int:
     n = integer(n, "n", 1, MAX_ORDER)
-    advice = "Cube.apply and cube.order need no table"
-    require_memory(6 * n * n * _WORKING_BYTES, f"a table for a {n}x{n}x{n} cube", advice)
+    what = f"a table for {with_article(f'{n}x{n}x{n}')} cube"
+    require_memory(working_bytes(n), what, "Cube.apply and cube.order need no table of this size")
     return n
+
+
+def working_bytes(n: int) -> int:
+    return 6 * n * n * _WORKING_BYTES
 
 
 def identity(n: int) -> Array:
     return np.arange(6 * n * n, dtype=np.uint32)
 
 
-def table_of(nodes: list[Node], turns: Array, n: int) -> Array:
+def table_of(nodes: Sequence[Node], turns: Array, n: int) -> Array:
     """Return the table of `nodes`, in which a token stands for ``turns[token]``."""
-    table = identity(n)
-    for node in nodes:
-        if isinstance(node, Group):
-            table = table[_table_of_group(node, turns, n)]
-        else:
-            table = _turned(table, node, turns, n)
-    return table
+    return _Tabulator(turns, n).table_of(nodes)
 
 
 def inverse(table: Array) -> Array:
@@ -46,6 +46,7 @@ def inverse(table: Array) -> Array:
 
 
 def power(table: Array, exponent: int) -> Array:
+    """Raise a table to any power, by repeated squaring."""
     if exponent < 0:
         table = inverse(table)
     result = np.arange(len(table), dtype=table.dtype)
@@ -56,8 +57,9 @@ def power(table: Array, exponent: int) -> Array:
     return result
 
 
-def order(table: Array) -> int:
+def period(table: Array) -> int:
     """Return the least common multiple of the lengths of the cycles."""
+    # Follow all the moved stickers at once, and drop each when it is back where it started.
     start = np.flatnonzero(table != np.arange(len(table), dtype=table.dtype))
     at, length, result = table[start], 1, 1
     while len(start):
@@ -67,50 +69,35 @@ def order(table: Array) -> int:
     return result
 
 
-def _table_of_group(group: Group, turns: Array, n: int) -> Array:
-    table = first = table_of(group.first, turns, n)
-    if group.operator:
-        second = table_of(group.second, turns, n)
-        table = first[second][inverse(first)]
-        if group.operator == ",":
-            table = table[inverse(second)]
-    return table if group.repeats == 1 else power(table, group.repeats)
+class _Tabulator:
+    def __init__(self, turns: Array, n: int) -> None:
+        self._turns, self._n, self._turning = turns, n, costs.Turning(turns, n)
+        self._composing = costs.NUMPY_CALLS + costs.COMPOSED_STICKER * 6 * n * n
 
+    def table_of(self, nodes: Sequence[Node]) -> Array:
+        table = identity(self._n)
+        waiting: list[Node] = []
+        for node in nodes:
+            if isinstance(node, Group) and self._turning.cost([node]) > self._composing:
+                table = self._turned(table, waiting)[self._table_of_group(node)]
+                waiting = []
+            else:
+                waiting.append(node)
+        return self._turned(table, waiting)
 
-def _turned(labels: Array, tokens: Array, turns: Array, n: int) -> Array:
-    """Turn a cube whose stickers are `labels`, which are used up, and return them straight."""
-    faces, done = Faces.over(labels, n), np.zeros(1, np.intp)
-    while done[0] < len(tokens):
-        run_turns(*faces, turns, tokens, done)
-    return faces.read(np.empty_like(labels))
+    def _table_of_group(self, group: Group) -> Array:
+        table = first = self.table_of(group.first)
+        if group.operator:
+            second = self.table_of(group.second)
+            table = first[second][inverse(first)]
+            if group.operator == ",":
+                table = table[inverse(second)]
+        return table if group.repeats == 1 else power(table, group.repeats)
 
-
-class Miniature:
-    """The smallest cube on which some moves act as they do on one of order `n`.
-
-    Layers that the moves never separate stay together, so one layer can stand for them all.
-    `edges` cut the first half of the large cube's layers into such bundles.
-    """
-
-    def __init__(self, nodes: list[Node], turns: Array, n: int) -> None:
-        used = np.zeros(len(turns), bool)
-        for run in tree.runs_in(nodes):
-            used[run] = True
-        bounds = np.concatenate([turns[used, 1], turns[used, 2] + 1, [0, n // 2]])
-        cuts = np.unique(np.concatenate([bounds, n - bounds]))
-        self.n = checked_order(len(cuts) - 1)
-        self.edges = cuts[: (self.n + 1) // 2 + 1].astype(np.intp)
-        small = turns.copy()
-        small[:, 1] = np.searchsorted(cuts, turns[:, 1])
-        small[:, 2] = np.searchsorted(cuts, turns[:, 2] + 1) - 1
-        self.table = table_of(nodes, small, self.n)
-
-
-def orbit_sources(table: Array, n: int) -> tuple[Array, Array]:
-    """Return a table as the `sources` and `centres` that `permute_orbits` takes."""
-    faces = identity(n).reshape(6, n, n)
-    spun = [np.rot90(face, -q)[: n // 2, : (n + 1) // 2] for face in faces for q in range(4)]
-    orbits = np.stack(spun, axis=-1)
-    place = np.empty(faces.size, np.uint8)
-    place[orbits] = np.arange(24)
-    return np.ascontiguousarray(place[table[orbits]]), table[n * n // 2 :: n * n] // (n * n)
+    def _turned(self, labels: Array, nodes: list[Node]) -> Array:
+        """Turn a cube whose stickers are `labels`, and return them. `labels` is overwritten."""
+        if not nodes:
+            return labels
+        faces = Faces.over(labels, self._n)
+        Run(nodes, self._turns).perform(faces)
+        return faces.read(np.empty_like(labels))

@@ -1,5 +1,5 @@
 from puzzlecore._core.arguments import Array
 
 def scan(
-    text: bytes, tokens: Array, starts: Array, most_words: int
+    text: bytes, numbers: Array, starts: Array, most_words: int
 ) -> tuple[int, list[tuple[str, int]], int]: ...

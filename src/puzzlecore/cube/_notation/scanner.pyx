@@ -15,9 +15,15 @@ cdef enum:
     PRIME = 8
     CLOSING = 16
     DASH = 32
+    LOWER_FACE = 64
     # Slots for recently seen words: enough for all the moves of a cube of a hundred layers.
     CACHE_BITS = 12
-    CACHE_SIZE = 4096
+    CACHE_SIZE = 1 << CACHE_BITS
+    MAX_CACHED_WORD = 7  # bytes; such a word is its own key, in a uint64
+
+
+# 2^64 over the golden ratio. The top bits of a key times this are a well-spread hash.
+cdef uint64_t HASH_MULTIPLIER = 0x9E3779B97F4A7C15ULL
 
 
 cdef uint8_t kinds[256]
@@ -28,9 +34,10 @@ for characters, kind in (
     (b"'", PRIME),
     (b")]", CLOSING),
     (b"-", DASH),
+    (b"urfdlb", LOWER_FACE),
 ):
     for character in characters:
-        kinds[character] = kind
+        kinds[character] |= kind
 
 
 # The text ends in a NUL, which is of no kind, so these loops need no other bound.
@@ -62,33 +69,47 @@ cdef inline const uint8_t* skip_blanks(const uint8_t* at, const uint8_t* end) no
             return at
 
 
+cdef inline const uint8_t* end_of_closing_bracket(const uint8_t* at) noexcept nogil:
+    """A closing bracket takes its amount along: ``)3``, ``) * 3``, or the ambiguous ``)x3``."""
+    cdef const uint8_t* star = at + 1
+    while star[0] == ord(" "):
+        star += 1
+    if star[0] == ord("*"):
+        at = skip(star + 1, SPACE)
+    elif (at[1] == ord("x") or at[1] == ord("X")) and kinds[at[2]] & DIGIT:
+        at += 2
+    else:
+        at += 1
+    return skip(at, DIGIT | PRIME)
+
+
+cdef inline const uint8_t* end_of_other_word(const uint8_t* at, const uint8_t* end) noexcept nogil:
+    """The end of a word that starts with neither a letter nor a digit."""
+    cdef const uint8_t* close
+    if kinds[at[0]] & CLOSING:
+        return end_of_closing_bracket(at)
+    if at[0] == ord("/") and at[1] == ord("*"):  # a comment that is never closed
+        return end
+    if at[0] == ord("[") and kinds[at[1]] & LOWER_FACE:  # perhaps a rotation such as [r']
+        close = skip(at + 2, DIGIT | PRIME)
+        if close[0] == ord("]"):
+            return skip(close + 1, DIGIT | PRIME)
+    return at + 1
+
+
 cdef inline const uint8_t* end_of_word(const uint8_t* at, const uint8_t* end) noexcept nogil:
     """A word is a move or a closing bracket with its amount, a stray number, or one character."""
-    cdef const uint8_t* star
     if kinds[at[0]] & DIGIT:
         at = skip(at, DIGIT | DASH)
-    elif at[0] == ord("/") and at[1] == ord("*"):
-        return end
-    elif kinds[at[0]] & CLOSING:
-        star = at + 1
-        while star[0] == ord(" "):
-            star += 1
-        if star[0] == ord("*"):
-            at = skip(star + 1, SPACE)
-        elif at[1] | 32 == ord("x") and kinds[at[2]] & DIGIT:
-            at += 2
-        else:
-            at += 1
-        return skip(at, DIGIT | PRIME)
     elif not kinds[at[0]] & LETTER:
-        return at + 1
+        return end_of_other_word(at, end)
     if kinds[at[0]] & LETTER:
         at += 1 + (at[1] == ord("w"))
     return skip(at, DIGIT | PRIME)
 
 
-def scan(bytes text, uint32_t[::1] tokens, uint32_t[::1] starts, Py_ssize_t most_words):
-    """Fill `tokens` with each word's number and `starts` with its offset; return their count.
+def scan(bytes text, uint32_t[::1] numbers, uint32_t[::1] starts, Py_ssize_t most_words):
+    """Fill `numbers` with each word's number and `starts` with its offset; return their count.
 
     Also returns the distinct words, each as (spelling, offset of its first use), and the offset
     of the first word whose last digit runs into a letter or a dash, or -1. Scanning stops
@@ -102,7 +123,7 @@ def scan(bytes text, uint32_t[::1] tokens, uint32_t[::1] starts, Py_ssize_t most
     cdef uint32_t cached_numbers[CACHE_SIZE]
     cdef uint64_t key, slot
     cdef Py_ssize_t i, count = 0, glued = -1
-    cdef dict numbers = {}
+    cdef dict number_of = {}
     cdef list words = []
     memset(cached_keys, 0, sizeof(cached_keys))
 
@@ -113,14 +134,14 @@ def scan(bytes text, uint32_t[::1] tokens, uint32_t[::1] starts, Py_ssize_t most
         key = 0  # the word's bytes, if they fit
         for i in range(stop - at):
             key = key << 8 | at[i]
-        slot = key * 0x9E3779B97F4A7C15ULL >> (64 - CACHE_BITS)
-        if cached_keys[slot] != key or key == 0 or stop - at > 7:
+        slot = key * HASH_MULTIPLIER >> (64 - CACHE_BITS)
+        if cached_keys[slot] != key or key == 0 or stop - at > MAX_CACHED_WORD:
             spelling = at[:stop - at]
-            cached_keys[slot] = key if stop - at <= 7 else 0
-            cached_numbers[slot] = numbers.setdefault(spelling, len(words))
+            cached_keys[slot] = key if stop - at <= MAX_CACHED_WORD else 0
+            cached_numbers[slot] = number_of.setdefault(spelling, len(words))
             if cached_numbers[slot] == len(words):
                 words.append((spelling.decode(), at - begin))
-        tokens[count] = cached_numbers[slot]
+        numbers[count] = cached_numbers[slot]
         starts[count] = at - begin
         count += 1
         at = skip_blanks(stop, end)

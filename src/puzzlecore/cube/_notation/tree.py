@@ -1,16 +1,23 @@
-"""The structure of an algorithm: runs of moves, and the brackets that combine them."""
+"""The structure of an algorithm: runs of moves, and the brackets that combine them.
+
+A *run* is an array of *tokens*. Token 2 * i is the algorithm's i-th distinct move, and token
+2 * i + 1 is its inverse. A *node* is a run or a `Group`.
+"""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore.cube._notation.moves import spell_amount
 
-# A run is an array of tokens. Token 2 * i is the algorithm's i-th distinct word, and 2 * i + 1
-# is its inverse.
 Node: TypeAlias = "Array | Group"
+
+# Long repeats are written out about this many moves at a time, so memory follows the text.
+_BATCH_MOVES = 1 << 18
+# How often a group's first and second part are made in one repeat, for each operator.
+_COPIES = {"": (1, 0), ":": (2, 1), ",": (2, 2)}
 
 
 class Group(NamedTuple):
@@ -19,7 +26,25 @@ class Group(NamedTuple):
     operator: str  # "", "," or ":"
     first: list[Node]
     second: list[Node]
-    repeats: int
+    repeats: int  # negative to invert
+
+    def once(self) -> list[Node]:
+        """Return one repeat without its brackets, inverted if `repeats` is negative."""
+        nodes = self.first + self.second
+        if self.operator:
+            nodes += inverted(self.first)
+        if self.operator == ",":
+            nodes += inverted(self.second)
+        return inverted(nodes) if self.repeats < 0 else nodes
+
+    def total(self, first: int, second: int) -> int:
+        """Add up some measure over all the repeats, given that of each part."""
+        first_copies, second_copies = _COPIES[self.operator]
+        return abs(self.repeats) * (first_copies * first + second_copies * second)
+
+
+def run_of(move_numbers: Array) -> Array:
+    return move_numbers.astype(np.uint32, copy=False) * np.uint32(2)
 
 
 def inverted(nodes: Sequence[Node]) -> list[Node]:
@@ -29,37 +54,58 @@ def inverted(nodes: Sequence[Node]) -> list[Node]:
     ]
 
 
-def length(nodes: list[Node]) -> int:
+def length(nodes: Sequence[Node]) -> int:
     """Count the moves that `nodes` would be if written out."""
-    total = 0
+    return sum(
+        node.total(length(node.first), length(node.second))
+        if isinstance(node, Group)
+        else len(node)
+        for node in nodes
+    )
+
+
+def written_out(nodes: Sequence[Node]) -> Iterator[Array]:
+    """Yield the moves of `nodes` as runs. Short ones are joined, and repeats come in batches."""
+    waiting: list[Array] = []
+    moves = 0
+    for run in _expanded(nodes):
+        waiting.append(run)
+        moves += len(run)
+        if moves >= _BATCH_MOVES:
+            yield _joined(waiting)
+            waiting, moves = [], 0
+    if moves:
+        yield _joined(waiting)
+
+
+def _expanded(nodes: Sequence[Node]) -> Iterator[Array]:
     for node in nodes:
-        if isinstance(node, Group):
-            first, second = length(node.first), length(node.second)
-            copies = {"": (1, 0), ":": (2, 1), ",": (2, 2)}[node.operator]
-            total += abs(node.repeats) * (copies[0] * first + copies[1] * second)
-        else:
-            total += len(node)
-    return total
+        if not isinstance(node, Group):
+            yield node
+        elif moves := length([node]):
+            repeats = abs(node.repeats)
+            per_batch = _BATCH_MOVES // (moves // repeats)
+            if per_batch == 0:  # a single repeat is longer than a batch
+                for _ in range(repeats):
+                    yield from _expanded(node.once())
+            else:
+                once = _one_repeat(node)
+                for done in range(0, repeats, per_batch):
+                    yield np.tile(once, min(per_batch, repeats - done))
 
 
-def written_out(nodes: list[Node]) -> Array:
-    """Return `nodes` as one run. Check `length` first."""
-    runs = [_expand(node) if isinstance(node, Group) else node for node in nodes]
-    return runs[0] if len(runs) == 1 else np.concatenate([np.empty(0, np.uint32), *runs])
+def _one_repeat(group: Group) -> Array:
+    """Write out one repeat of a short group. A part that recurs is expanded only once."""
+    first, second = (list(written_out(part)) for part in (group.first, group.second))
+    return _joined(Group(group.operator, [*first], [*second], group.repeats).once())
 
 
-def _expand(group: Group) -> Array:
-    if group.repeats == 0:  # what is inside may be of any length
-        return written_out([])
-    first, second = written_out(group.first), written_out(group.second)
-    undone = {"": [], ":": [first], ",": [second, first]}[group.operator]
-    once = written_out([first, second, *inverted(undone)])
-    if group.repeats < 0:
-        once = written_out(inverted([once]))
-    return np.tile(once, abs(group.repeats)) if once.size else once
+def _joined(runs: Sequence[Any]) -> Array:
+    return np.concatenate(runs) if len(runs) > 1 else np.asarray(runs[0])
 
 
-def runs_in(nodes: list[Node]) -> Iterator[Array]:
+def runs_in(nodes: Sequence[Node]) -> Iterator[Array]:
+    """Yield each run of the tree once, however often it is repeated."""
     for node in nodes:
         if isinstance(node, Group):
             yield from runs_in(node.first + node.second)
@@ -67,7 +113,7 @@ def runs_in(nodes: list[Node]) -> Iterator[Array]:
             yield node
 
 
-def spelt(nodes: list[Node], names: Sequence[str]) -> str:
+def spelt(nodes: Sequence[Node], names: Sequence[str]) -> str:
     """Write `nodes` as notation, given the name of each token."""
     parts: list[str] = []
     for node in nodes:
@@ -79,3 +125,23 @@ def spelt(nodes: list[Node], names: Sequence[str]) -> str:
         else:
             parts.append(f"({spelt(node.first, names)}){spell_amount(node.repeats)}")
     return " ".join(parts)
+
+
+def as_plain(nodes: Sequence[Node]) -> list[Any]:
+    """Return `nodes` with each group as a plain tuple."""
+    return [
+        (node.operator, as_plain(node.first), as_plain(node.second), node.repeats)
+        if isinstance(node, Group)
+        else node
+        for node in nodes
+    ]
+
+
+def from_plain(nodes: Sequence[Any]) -> list[Node]:
+    """Undo `as_plain`. Runs are copied: kernels index by them, and a pickle's may be shared."""
+    return [
+        Group(node[0], from_plain(node[1]), from_plain(node[2]), node[3])
+        if isinstance(node, tuple)
+        else np.array(node, np.uint32)
+        for node in nodes
+    ]

@@ -1,41 +1,55 @@
-"""What _rank.pyx does, in Python integers, for sequences longer than 2^64."""
+"""From a window to its position and back, in Python integers, for sequences longer than 2^64.
+
+This is the method of ranking.pyx, and docs/algorithms.md derives it and defines its words. In
+short, the sequence is the blocks of all necklaces in order, and `_start_of` counts the symbols
+that come before the blocks with a given beginning.
+"""
 
 from collections.abc import Sequence
 from operator import mul
 
 
 def find(k: int, window: Sequence[int]) -> int:
+    """Return the position of a window of n valid symbols."""
     word, n = list(window), len(window)
-    tops = next((i for i, symbol in enumerate(word) if symbol != k - 1), n)
-    if tops and not any(word[tops:]):
-        return int(k**n - tops)
+    leading_tops = next((i for i, symbol in enumerate(word) if symbol != k - 1), n)
+    if leading_tops and not any(word[leading_tops:]):  # the sequence's last symbols, then its first
+        return int(k**n - leading_tops)
+
+    # The window is the last `shift` symbols of one block, and the start of what follows it.
     shift = min(range(n), key=lambda shift: word[shift:] + word[:shift])
-    if shift <= tops:
-        return _start(k, n, _lyndon_prefix(word[shift:])) - shift
+    if shift <= leading_tops:  # many blocks end in top symbols, so go by what follows
+        return _start_of(k, n, _lyndon_prefix(word[shift:])) - shift
     block = _lyndon_prefix(word[shift:] + word[:shift])
-    return _start(k, n, block) + len(block) - shift
+    return _start_of(k, n, block) + len(block) - shift
 
 
 def seek(k: int, n: int, position: int) -> tuple[list[int], int]:
+    """Return the necklace whose block covers `position`, and how far into the block that is.
+
+    Its symbols are chosen one by one: each is the greatest whose blocks start by `position`.
+    """
     word: list[int] = []
-    period, start, stop = 1, 0, k**n  # the blocks of the symbols still in question
+    period = 1
+    start, stop = 0, k**n  # where the blocks lie that are still in question
     for i in range(n):
-        least = low = word[i - period] if i else 0
-        high, interpolate = k - 1, False
+        least = word[i - period] if i else 0  # with a smaller symbol, it would be no prenecklace
+        low, high, interpolate = least, k - 1, False
         while low < high:
-            # Each count is dear. Symbols above the least have nearly equal shares, so a straight
-            # line guesses well; early in the word, halving every other time bounds its misses.
-            if low == least:
-                symbol = low + 1
-            elif interpolate:
-                symbol = max(low + 1, low + (position - start) * (high + 1 - low) // (stop - start))
+            # A count takes n**2 big-integer products, so guess before bisecting.
+            if low == least:  # the least symbol has far the largest share of the blocks
+                guess = low + 1
+            elif interpolate:  # and the others have nearly equal shares
+                guess = max(low + 1, low + (position - start) * (high + 1 - low) // (stop - start))
             else:
-                symbol = (low + high + 1) // 2
-            if (found := _start(k, n, [*word, symbol])) <= position:
-                low, start = symbol, found
+                guess = (low + high + 1) // 2
+            if (guess_start := _start_of(k, n, [*word, guess])) <= position:
+                low, start = guess, guess_start
             else:
-                high, stop = symbol - 1, found
-            interpolate = not interpolate or 2 * i > n
+                high, stop = guess - 1, guess_start
+            # Early in the word the shares are less even, so every other step there bisects.
+            is_late = 2 * i > n
+            interpolate = is_late or not interpolate
         word.append(low)
         if low > least:
             period = i + 1
@@ -50,15 +64,16 @@ def _lyndon_prefix(prenecklace: list[int]) -> list[int]:
     return prenecklace[:period]
 
 
-def _start(k: int, n: int, lyndon: list[int]) -> int:
+def _start_of(k: int, n: int, lyndon: list[int]) -> int:
     """Count the symbols before the blocks that begin with a Lyndon word.
 
-    Its extension is periodic, so the recurrence needs one period's terms, with the last one
-    raised to stand for all that follow.
+    `larger` and `chains` are b and f in the formula. That has a term for each of the n symbols
+    of the word's extension, but the extension only repeats the word. So the terms of one period
+    are enough, with the last one raised by 1 to stand for all those that follow.
     """
     larger = [k - 1 - symbol for symbol in lyndon]
     larger[-1] += 1
-    chains = [1]  # newest first
+    chains = [1]  # the latest first
     for _ in range(n - 1):
         chains.insert(0, sum(map(mul, larger, chains)))
     return int(k**n - sum((j + 1) * count * chains[j] for j, count in enumerate(larger)))

@@ -13,7 +13,8 @@ from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
 from puzzlecore._native cimport simd
-from puzzlecore._native.sink cimport Sink, advance, close_sink, is_full, open_sink
+from puzzlecore._native.simd cimport static_require
+from puzzlecore._native.sink cimport SINK_ROOM, Sink, advance, close_sink, is_full, open_sink
 from puzzlecore.debruijn._least.ranking cimport MAX_N, extend, period_of
 
 
@@ -31,13 +32,21 @@ ctypedef fused letter_t:
 
 
 cdef enum:
-    BURST = 1024  # bytes between two visits to the sink; the longest word just fits
-    MAX_ENDING = 16
+    BURST = 1024  # bytes between two visits to the sink
+    MAX_ENDING = 16  # symbols
     LIST_BYTES = 32768  # the list of endings stays in L1 or close to it
-    # Building a list costs about as much as writing it this often. There are k^(n - 2 * length)
-    # stems, at most, for each.
+    # Building a list costs about as much as writing it out this often. A list serves the stems
+    # that share their first `length` symbols, and there are at most k^(n - 2 * length) of those.
     MIN_REUSE = 100
     LAST_RESORT_BYTES = 1048576  # for endings of one symbol, without which there is no list
+    # A list is not worth building for an output of fewer symbols than this per possible ending.
+    MIN_OUTPUT_FOR_ANY_LIST = 4
+    MIN_OUTPUT_FOR_A_LONGER_LIST = 64
+
+
+static_require(MAX_N * sizeof(uint32_t) <= <size_t>BURST)  # the longest word is one burst
+static_require(BURST + <int>LANE <= <int>SINK_ROOM)  # `merge` writes whole lanes
+static_require(LIST_BYTES <= 1 << MAX_ENDING)  # so that no ending is longer, even for k = 2
 
 
 cdef struct Endings:
@@ -52,11 +61,13 @@ cdef int ending_length(size_t k, int n, size_t word_bytes, size_t wanted) noexce
     """Choose the longest endings whose list is small, and is used much more than it is rebuilt."""
     cdef int length = 1
     cdef size_t possible = k
-    if n < 2 or k < 2 or 4 * k > wanted or k * word_bytes > LAST_RESORT_BYTES:
+    if n < 2 or k < 2:  # there is no room for a stem, or nothing to choose
+        return 0
+    if k * MIN_OUTPUT_FOR_ANY_LIST > wanted or k * word_bytes > LAST_RESORT_BYTES:
         return 0
     while (
         possible * k * word_bytes <= LIST_BYTES
-        and possible * k * 64 <= wanted
+        and possible * k * MIN_OUTPUT_FOR_A_LONGER_LIST <= wanted
         and pow(k, n - 2 * (length + 1)) >= MIN_REUSE
     ):
         length += 1

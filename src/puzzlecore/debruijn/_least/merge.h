@@ -1,4 +1,4 @@
-/* Copy words with blank stems, ORing the stems in: the inner loop of _lyndon.pyx.
+/* Copy words with blank stems, ORing the stems in: the inner loop of lyndon.pyx.
  *
  * `stems` repeats every `stride` bytes. Whole lanes are read and written, so up to a stride and
  * a lane past `size` are touched; the next lane overwrites the excess of the one before.

@@ -1,45 +1,45 @@
 """From a window to its position and back, without a scan, while k^n <= 2^64.
 
-Sums wrap round in uint64, which is exact because every true result fits. _bigrank.py does the
-same in Python integers. docs/algorithms.md derives the formulas.
+Sums wrap round in uint64, which is exact because every true result fits. big_ranking.py does
+the same in Python integers. docs/algorithms.md derives the formulas.
 """
 
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
 
-cdef struct Order:
+cdef struct Size:  # of B(k, n)
     int n
     uint16_t top  # the largest symbol
     uint64_t length  # k^n, which is 0 when it is 2^64
 
 
-cdef inline Order order_of(uint32_t k, int n) noexcept nogil:
+cdef inline Size size_of(uint32_t k, int n) noexcept nogil:
     cdef uint64_t length = 1
     for _ in range(n):
         length *= k
-    return Order(n, k - 1, length)
+    return Size(n, k - 1, length)
 
 
-cdef inline uint64_t end_of(Order order, const uint16_t* word) noexcept nogil:
+cdef inline uint64_t end_of(Size size, const uint16_t* word) noexcept nogil:
     """Where the blocks up to this prenecklace end: all words, less those wholly above it."""
-    cdef uint64_t chains[MAX_N]
+    cdef uint64_t chains[MAX_N]  # f in the formula
     cdef uint64_t total, above = 0
     cdef int m, j
     chains[0] = 1
-    for m in range(1, order.n):
+    for m in range(1, size.n):
         total = 0
         for j in range(m):
-            total += <uint64_t>(order.top - word[j]) * chains[m - 1 - j]
+            total += <uint64_t>(size.top - word[j]) * chains[m - 1 - j]
         chains[m] = total
-    for j in range(order.n):
-        above += <uint64_t>((j + 1) * (order.top - word[j])) * chains[order.n - 1 - j]
-    return order.length - above
+    for j in range(size.n):
+        above += <uint64_t>((j + 1) * (size.top - word[j])) * chains[size.n - 1 - j]
+    return size.length - above
 
 
-cdef inline uint64_t start_of(Order order, uint16_t* word, int known, int period) noexcept nogil:
+cdef inline uint64_t start_of(Size size, uint16_t* word, int known, int period) noexcept nogil:
     """Where the blocks that begin with a prenecklace start. Extends `word` in place."""
-    extend(word, known, period, order.n)
-    return end_of(order, word) - (period if order.n % period == 0 else 0)
+    extend(word, known, period, size.n)
+    return end_of(size, word) - (period if size.n % period == 0 else 0)
 
 
 cdef inline int least_rotation(const uint16_t* doubled, int n) noexcept nogil:
@@ -58,25 +58,25 @@ cdef inline int least_rotation(const uint16_t* doubled, int n) noexcept nogil:
     return best
 
 
-cdef inline uint64_t position_of(Order order, const uint16_t* window) noexcept nogil:
+cdef inline uint64_t position_of(Size size, const uint16_t* window) noexcept nogil:
     cdef uint16_t doubled[2 * MAX_N]
-    cdef int i, shift, n = order.n, tops = 0, zeros = 0
-    if order.top == 0:
+    cdef int i, shift, n = size.n, tops = 0, zeros = 0
+    if size.top == 0:
         return 0
     for i in range(n):
         doubled[i] = doubled[n + i] = window[i]
-    while tops < n and doubled[tops] == order.top:
+    while tops < n and doubled[tops] == size.top:
         tops += 1
     while tops and tops + zeros < n and doubled[tops + zeros] == 0:
         zeros += 1
     if tops + zeros == n:  # the last block, and round the end
-        return order.length - tops
+        return size.length - tops
 
     shift = least_rotation(doubled, n)
     cdef uint16_t* necklace = doubled + shift
     if shift > tops:
-        return end_of(order, necklace) - shift
-    return start_of(order, necklace, n - shift, period_of(necklace, n - shift)) - shift
+        return end_of(size, necklace) - shift
+    return start_of(size, necklace, n - shift, period_of(necklace, n - shift)) - shift
 
 
 def find(uint32_t k, window):
@@ -85,20 +85,20 @@ def find(uint32_t k, window):
     cdef int i, n = len(window)
     for i in range(n):
         symbols[i] = window[i]
-    return position_of(order_of(k, n), symbols)
+    return position_of(size_of(k, n), symbols)
 
 
 def find_many(uint32_t k, const uint16_t[:, ::1] windows, uint64_t[::1] out):
-    cdef Order order = order_of(k, windows.shape[1])
+    cdef Size size = size_of(k, windows.shape[1])
     cdef Py_ssize_t i
     with nogil:
         for i in range(windows.shape[0]):
-            out[i] = position_of(order, &windows[i, 0])
+            out[i] = position_of(size, &windows[i, 0])
 
 
 def seek(uint32_t k, int n, uint64_t position):
     """Return the necklace whose block covers `position`, and how far into the block that is."""
-    cdef Order order = order_of(k, n)
+    cdef Size size = size_of(k, n)
     cdef uint16_t word[MAX_N]
     cdef uint32_t least, low, high
     cdef uint64_t start, best = 0
@@ -106,10 +106,10 @@ def seek(uint32_t k, int n, uint64_t position):
     with nogil:
         for i in range(n):
             least = low = word[i - period] if i else 0
-            high = order.top
+            high = size.top
             while low < high:  # the greatest symbol whose blocks start by `position`
                 word[i] = (low + high + 1) // 2
-                start = start_of(order, word, i + 1, i + 1)
+                start = start_of(size, word, i + 1, i + 1)
                 if start <= position:
                     low, best = word[i], start
                 else:
@@ -122,4 +122,4 @@ def seek(uint32_t k, int n, uint64_t position):
 
 cdef api uint64_t debruijn_find(uint32_t k, int n, const uint16_t* window) noexcept nogil:
     """For puzzlecore.jit. Users' cached code links to it: never change the signature."""
-    return position_of(order_of(k, n), window)
+    return position_of(size_of(k, n), window)

@@ -41,8 +41,11 @@ def _find(folder: Path, name: str, names: list[str]) -> Path:
     if not folder.is_dir():
         raise InputError(f"the art folder {folder} does not exist")
     files = {f.stem: f for f in sorted(folder.iterdir()) if f.suffix.lower() in _SUFFIXES}
-    stems = [name, *([f"U+{ord(name):04X}"] if len(name) == 1 else [])]
-    stems += ["blank"] * (name in BLANKS)
+    stems = [name]
+    if len(name) == 1:
+        stems.append(f"U+{ord(name):04X}")
+    if name in BLANKS:
+        stems.append("blank")
     if name.swapcase() not in names:
         stems.append(name.swapcase())
     for stem in stems:
@@ -96,6 +99,7 @@ def _lettering(name: str, side: int) -> tuple[str, Any]:
                 continue
     for font in fonts if name.isprintable() else []:
         glyph = bytes(font.getmask(name))
-        if any(glyph) and glyph != bytes(font.getmask("\uffff")):
+        missing_glyph = bytes(font.getmask("\uffff"))  # no font has this one
+        if any(glyph) and glyph != missing_glyph:
             return name, font
     return f"{ord(name):04X}", ImageFont.load_default(side * 0.26)

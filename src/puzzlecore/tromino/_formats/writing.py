@@ -1,41 +1,44 @@
 """Boards as text: aligned columns, comma-separated values, or colours on a terminal."""
 
-from collections.abc import Iterator
-
 from puzzlecore._core import slicing
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.slicing import Ranges
 from puzzlecore._draw.colours import painted
+from puzzlecore._io.any_array import read_ranges
 from puzzlecore._io.bands import encode_bands
 from puzzlecore._io.digits import format_rows
+from puzzlecore._io.files import PathLike, write_stream
 from puzzlecore.lazy import LazyArray
-from puzzlecore.tromino._pictures.colouring import PALETTE, colour_cells
-from puzzlecore.tromino._shapes import is_classic
-from puzzlecore.tromino.tiling import Tiling
+from puzzlecore.tromino._pictures.colouring import INKS
 
 _BAND_CELLS = 1 << 18
 
 
-def text_bands(
-    cells: LazyArray, ranges: Ranges, width: int, separator: str, threads: int | None
-) -> Iterator[bytes]:
-    """Yield the text of a window, with numbers right-aligned to `width`."""
+def save_text(
+    cells: LazyArray,
+    ranges: Ranges,
+    path: PathLike,
+    separator: str,
+    width: int,
+    threads: int | None,
+    overwrite: bool,
+) -> None:
+    """Stream the text of a window, with numbers right-aligned to `width`."""
 
-    def encode(values: Array, where: Ranges) -> bytes:
+    def encode(where: Ranges) -> bytes:
         end = "\n" if where[1].stop == ranges[1].stop else separator
-        return format_rows(values, width, ord(separator), ord(end))
+        return format_rows(read_ranges(cells, where), width, ord(separator), ord(end))
 
-    return encode_bands(cells, ranges, encode, _BAND_CELLS, threads)
+    least_size = slicing.size_of(ranges) * (width + 1)
+    write_stream(encode_bands(encode, ranges, _BAND_CELLS, threads), path, overwrite, least_size)
 
 
-def small_grid(tiling: Tiling, values: Array, ranges: Ranges, colour: bool) -> str:
-    """Return the text of a window that fits on a screen."""
+def grid(values: Array, inks: Array | None) -> str:
+    """Return values in aligned columns, each painted in its ink if there are any."""
     width = len(str(values.max()))
-    if not colour:
-        return format_rows(values, width, ord(" "), ord("\n")).decode()
-    codes = tiling.codes.read(slicing.as_slices(ranges))
-    colours = colour_cells(codes, ranges, is_classic(tiling.shape))
-    return "".join(
-        "".join(painted(f" {v:>{width}} ", PALETTE[c]) for v, c in zip(*row, strict=True)) + "\n"
-        for row in zip(values.tolist(), colours.tolist(), strict=True)
+    if inks is None:
+        return format_rows(values, width, ord(" "), ord("\n")).decode().removesuffix("\n")
+    return "\n".join(
+        "".join(painted(f" {value:>{width}} ", INKS[ink]) for value, ink in zip(*row, strict=True))
+        for row in zip(values.tolist(), inks.tolist(), strict=True)
     )

@@ -6,7 +6,8 @@ The choices made here fix the numbering of the tiles, which stored boards rely o
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
-from puzzlecore.tromino._shapes import Cell, why_untileable
+from puzzlecore.tromino._layouts.tileable import why_untileable
+from puzzlecore.tromino._shapes import Cell
 
 Motif: TypeAlias = tuple[tuple[tuple[int, int], ...], ...]  # each cell's (id, code)
 
@@ -21,7 +22,7 @@ _TALL_BRICK: Motif = (
 )
 
 
-class Region(NamedTuple):
+class Field(NamedTuple):
     """A rectangle of the board that is filled with copies of one motif."""
 
     rows: range
@@ -33,18 +34,18 @@ class Region(NamedTuple):
         return len(self.rows) * len(self.cols) // 3
 
 
-def plan(shape: Cell, hole: Cell | None) -> list[Region]:
-    """Return the regions of a tileable board in the order of their ids."""
+def plan(shape: Cell, hole: Cell | None) -> list[Field]:
+    """Return the fields of a tileable board in the order of their ids."""
     rows, cols = _place_core(shape, hole)
     inner_hole = hole and (hole[0] - rows.start, hole[1] - cols.start)
-    regions = [
-        Region(rows, cols, _solve_core(len(rows), len(cols), inner_hole)),
+    fields = [
+        Field(rows, cols, _solve_core(len(rows), len(cols), inner_hole)),
         *_strip_across(range(rows.start), range(shape[1])),
         *_strip_beside(rows, range(cols.start)),
         *_strip_beside(rows, range(cols.stop, shape[1])),
         *_strip_across(range(rows.stop, shape[0]), range(shape[1])),
     ]
-    return [region for region in regions if region.rows and region.cols]
+    return [field for field in fields if field.rows and field.cols]
 
 
 def _place_core(shape: Cell, hole: Cell | None) -> tuple[range, range]:
@@ -58,23 +59,24 @@ def _place_core(shape: Cell, hole: Cell | None) -> tuple[range, range]:
     row, col = hole or (0, 0)
     rows, cols = span(shape[0], row), span(shape[1], col)
     if hole and why_untileable((len(rows), len(cols)), (row - rows.start, col - cols.start)):
-        # Only on boards five wide, with the hole second along the core: make it eighth.
+        # A core five wide has no tiling if the hole is in the middle of its second line. Moving
+        # the core back by 6 puts the hole in its eighth line.
         if len(rows) == 5:
             return rows, span(shape[1], col - 6)
         return span(shape[0], row - 6), cols
     return rows, cols
 
 
-def _strip_across(rows: range, cols: range) -> list[Region]:
+def _strip_across(rows: range, cols: range) -> list[Field]:
     """Fill a strip whose height is a multiple of 6. An odd width ends in one of wide bricks."""
-    split = len(cols) - 3 * (len(cols) % 2)
-    return [Region(rows, cols[:split], _TALL_BRICK), Region(rows, cols[split:], _WIDE_BRICK)]
+    split = len(cols) - 3 if len(cols) % 2 else len(cols)
+    return [Field(rows, cols[:split], _TALL_BRICK), Field(rows, cols[split:], _WIDE_BRICK)]
 
 
-def _strip_beside(rows: range, cols: range) -> list[Region]:
+def _strip_beside(rows: range, cols: range) -> list[Field]:
     """Fill a strip whose width is a multiple of 6. An odd height ends in one of tall bricks."""
-    split = len(rows) - 3 * (len(rows) % 2)
-    return [Region(rows[:split], cols, _WIDE_BRICK), Region(rows[split:], cols, _TALL_BRICK)]
+    split = len(rows) - 3 if len(rows) % 2 else len(rows)
+    return [Field(rows[:split], cols, _WIDE_BRICK), Field(rows[split:], cols, _TALL_BRICK)]
 
 
 @lru_cache(maxsize=1024)
@@ -94,9 +96,9 @@ def _solve_core(rows: int, cols: int, hole: Cell | None) -> Motif:
         if not open_cells:
             return []
         if open_cells not in dead_ends:
-            first = (open_cells & -open_cells).bit_length() - 1
+            first = (open_cells & -open_cells).bit_length() - 1  # the lowest set bit
             for missing, tile in tiles:
-                box = first - (missing == 0)
+                box = first - 1 if missing == 0 else first  # so that the tile starts at `first`
                 if box >= 0 and (cells := tile << box) & open_cells == cells:
                     rest = cover(open_cells ^ cells)
                     if rest is not None:
@@ -105,7 +107,9 @@ def _solve_core(rows: int, cols: int, hole: Cell | None) -> Motif:
         return None
 
     board = sum(((1 << cols) - 1) << row * stride for row in range(rows))
-    placed = cover(board ^ (1 << hole[0] * stride + hole[1]) if hole else board)
+    if hole:
+        board ^= 1 << hole[0] * stride + hole[1]
+    placed = cover(board)
     assert placed is not None, "the core of a tileable board is tileable"
 
     labels = [(0, 0)] * (rows * stride)

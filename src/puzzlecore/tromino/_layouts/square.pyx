@@ -9,7 +9,8 @@ from libc.stdint cimport uint8_t, uint16_t, uint64_t
 from libc.stdlib cimport free, malloc
 
 from puzzlecore._native cimport simd
-from puzzlecore._native.sink cimport Sink, advance, close_sink, open_sink
+from puzzlecore._native.simd cimport static_require
+from puzzlecore._native.sink cimport SINK_ROOM, Sink, advance, close_sink, open_sink
 from puzzlecore.tromino._layouts.layout cimport Label, Layout, cell_t, put_label, put_run
 
 
@@ -18,7 +19,11 @@ cdef enum:
     # A block's row is two cache lines even in codes, which hides the cost of finding the block.
     # A band reads one row of each pattern at a time, so the patterns need not fit in L1.
     BLOCK_LEVEL = 7
-    BLOCK_SIDE = 128
+    BLOCK_SIDE = 1 << BLOCK_LEVEL
+
+
+static_require(BLOCK_SIDE * sizeof(uint64_t) <= <size_t>SINK_ROOM)  # a block's row is one write
+static_require(BLOCK_SIDE * BLOCK_SIDE < 3 << 16)  # a pattern's ids fit in uint16
 
 
 cdef struct Square:

@@ -10,7 +10,7 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.slicing import Ranges
-from puzzlecore._draw.colours import BLACK, Colour
+from puzzlecore._draw.colours import BLACK, WHITE, Colour
 
 # Okabe and Ito's palette for colour-blind readers, with a light grey added and the blue
 # darkened (protanopes see theirs as close to the purple), then the hole's black.
@@ -25,26 +25,38 @@ PALETTE: list[Colour] = [
     (236, 236, 236),
     BLACK,
 ]
-HOLE = 8
-_PERIOD = 8
+OUTLINE: Colour = (40, 40, 40)
+GRID: Colour = (205, 205, 205)
+RED: Colour = (230, 0, 35)
+INKS = [*PALETTE, WHITE, RED, OUTLINE, GRID]
+HOLE = INKS.index(BLACK)
+
+# No cell of a tile has a code whose own corner is the missing one, so pictures use those too.
+HOLE_CODE, UNLAID_CODE, FAULTY_CODE = 0, 5, 10
+_INK_OF_CODE = {HOLE_CODE: HOLE, UNLAID_CODE: INKS.index(WHITE), FAULTY_CODE: INKS.index(RED)}
+
+_CODES = 16
+_PERIOD = 8  # cells, after which the colours repeat both ways
 
 
 def _colour_of_box(row: int, col: int, classic: bool) -> int:
     if classic:
         # The smallest squares' tiles alternate like a chessboard; no two other tiles touch.
-        return 2 if (row | col) & 1 else (row ^ col) >> 1 & 1
+        is_aligned = row % 2 == 0 and col % 2 == 0
+        return (row // 2 + col // 2) % 2 if is_aligned else 2
     # Boxes of touching tiles are at most two apart, and never two apart both ways. None of
     # those offsets is a multiple of 8 in this sum.
     return (3 * row + col) % 8
 
 
 def colour_cells(codes: Array, where: Ranges, classic: bool) -> Array:
-    """Return each cell's index into PALETTE, given its code and its place on the board."""
+    """Return each cell's index into INKS, given its code and its place on the board."""
     colours = np.empty_like(codes)
-    phases = (16 * (np.arange(codes.shape[1]) + where[1].start % _PERIOD) % 128).astype(np.uint8)
+    phases = (np.arange(codes.shape[1]) + where[1].start % _PERIOD) % _PERIOD
+    table_starts = (_CODES * phases).astype(np.uint8)
     for offset, row in enumerate(where[0][:_PERIOD]):
         table = _tables(classic)[row % _PERIOD]
-        colours[offset::_PERIOD] = table.take(codes[offset::_PERIOD] + phases)
+        colours[offset::_PERIOD] = table.take(codes[offset::_PERIOD] + table_starts)
     return colours
 
 
@@ -52,7 +64,7 @@ def colour_cells(codes: Array, where: Ranges, classic: bool) -> Array:
 def _tables(classic: bool) -> Array:
     """Tabulate the colours by row phase, then by 16 * column phase + code."""
     colours = [
-        _colour_of_box(row - (code >> 1 & 1), col - (code & 1), classic) if code else HOLE
-        for row, col, code in np.ndindex(_PERIOD, _PERIOD, 16)
+        _INK_OF_CODE.get(code, _colour_of_box(row - code % 4 // 2, col - code % 2, classic))
+        for row, col, code in np.ndindex(_PERIOD, _PERIOD, _CODES)
     ]
     return np.array(colours, np.uint8).reshape(_PERIOD, -1)

@@ -1,0 +1,147 @@
+"""``puzzlecore tromino verify``: one board, or a whole class's answers."""
+
+import sys
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import typer
+
+from puzzlecore._core.words import with_article
+from puzzlecore.cli._boards import OneBased, parse_hole, parse_size
+from puzzlecore.cli._console import examples, note, report, verdict_facts, verdict_line
+from puzzlecore.cli._exits import BAD_INPUT, BUG, NO, report_bug
+from puzzlecore.cli._options import Force, Json, Strict, Threads, suffix_of
+from puzzlecore.errors import InputError, PuzzleError, WrongSizeError
+from puzzlecore.verdict import Verdict
+
+EXAMPLES = examples(
+    "tromino verify board.txt -o fault.png",
+    "tromino verify answers/*.txt --size 8 --hole 3,6 --one-based",
+)
+
+
+def verify(
+    files: Annotated[
+        list[str], typer.Argument(metavar="FILE...", help="Text, .npy, .zarr, or - for stdin.")
+    ],
+    size: Annotated[
+        str | None, typer.Option("--size", metavar="SIZE", help="The size that it must have.")
+    ] = None,
+    hole: Annotated[str | None, typer.Option(metavar="R,C", help="Where the hole must be.")] = None,
+    hole_label: Annotated[
+        str | None, typer.Option(metavar="L", help="The label of the hole, and of no tile.")
+    ] = None,
+    one_based: OneBased = False,
+    numbered: Annotated[
+        bool, typer.Option("--numbered", help="Demand hole 0 and ids 1, 2, 3... once each.")
+    ] = False,
+    codes: Annotated[bool, typer.Option("--codes", help="The file holds shape codes.")] = False,
+    strict: Strict = False,
+    output: Annotated[
+        str | None,
+        typer.Option(
+            "-o", "--output", metavar="PICTURE", help=".png or .svg, with the fault marked."
+        ),
+    ] = None,
+    threads: Threads = None,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Check anybody's boards.
+
+    Several files get a line or a JSON object each, and the exit code of the worst.
+    """
+    if codes and (numbered or hole_label is not None):
+        raise InputError("codes have no ids to be --numbered, and their hole is always 0")
+    if output is not None and len(files) > 1:
+        raise InputError("-o pictures one board: give one file")
+    if output is not None and suffix_of(output) not in (".png", ".svg"):
+        raise InputError(f"cannot tell the format of {output}: end it in .png, .svg")
+    shape = None if size is None else parse_size(size, "--size")
+    task = _Task(shape, parse_hole(hole), hole_label, one_based, numbered, codes, strict, threads)
+    if len(files) == 1:
+        raise typer.Exit(_check_one(task, files[0], output, force, as_json))
+    raise typer.Exit(max([_check_among_many(task, file, as_json) for file in files]))
+
+
+@dataclass(frozen=True)
+class _Result:
+    board: Any  # None if it has the wrong size
+    verdict: Verdict
+
+    @property
+    def read(self) -> str:
+        if self.board is None:
+            return "a board of another size"
+        rows, cols = self.board.shape
+        return f"{with_article(f'{rows}x{cols}')} board ({'; '.join(self.board.notes)})"
+
+
+@dataclass(frozen=True)
+class _Task:
+    size: tuple[int, int] | None
+    hole: tuple[int, int] | None
+    hole_label: str | None
+    one_based: bool
+    numbered: bool
+    codes: bool
+    strict: bool
+    threads: int | None
+
+    def check(self, file: str) -> _Result:
+        from puzzlecore import tromino
+
+        try:
+            board = tromino.read(file, size=self.size, strict=self.strict)
+        except WrongSizeError as error:
+            return _Result(None, Verdict(False, str(error)))
+        options: dict[str, Any] = {
+            "hole": self.hole,
+            "threads": self.threads,
+            "one_based": self.one_based,
+        }
+        if self.codes:
+            return _Result(board, tromino.verify_codes(board, **options))
+        verdict = tromino.verify(
+            board, numbered=self.numbered, hole_label=self.hole_label, **options
+        )
+        return _Result(board, verdict)
+
+    def facts(self, file: str, result: _Result) -> dict[str, Any]:
+        notes = [] if result.board is None else result.board.notes
+        verdict = verdict_facts(result.verdict, int(self.one_based))
+        return {"file": file, "read": result.read, "notes": notes, **verdict}
+
+
+def _check_one(task: _Task, file: str, output: str | None, force: bool, as_json: bool) -> int:
+    from puzzlecore import tromino
+
+    result = task.check(file)
+    if output is not None and result.board is not None:
+        picture = tromino.draw(result.board, verdict=result.verdict, codes=task.codes)
+        picture.save(output, overwrite=force)
+    report(task.facts(file, result), f"read {result.read}\n{verdict_line(result.verdict)}", as_json)
+    if output is not None and result.board is None:
+        note(f"{output} was not written: leave out --size to picture the board as it is")
+    if result.verdict.hint:
+        note(f"hint: {result.verdict.hint}")
+    return 0 if result.verdict else NO
+
+
+def _check_among_many(task: _Task, file: str, as_json: bool) -> int:
+    name = file if file.isprintable() else repr(file)  # so that it stays on its line
+    try:
+        result = task.check(file)
+    except (PuzzleError, MemoryError) as error:
+        problem = str(error) or "out of memory"
+        report({"file": file, "error": problem}, f"{name}: error: {problem}", as_json)
+        return BAD_INPUT
+    except Exception as error:  # which must not cost the other files their verdicts
+        problem = report_bug(error)
+        report({"file": file, "error": problem}, f"{name}: error: {problem}", as_json)
+        return BUG
+    hint = f"; hint: {result.verdict.hint}" if result.verdict.hint else ""
+    line = f"{name}: {verdict_line(result.verdict)}{hint}; read {result.read}"
+    report(task.facts(file, result), line, as_json)
+    sys.stdout.flush()
+    return 0 if result.verdict else NO

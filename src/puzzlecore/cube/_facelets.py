@@ -1,0 +1,143 @@
+"""A cube as text: a letter for each sticker, in one line or laid out as a net."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from puzzlecore._core.arguments import Array
+from puzzlecore._draw.colours import Colour, painted
+from puzzlecore.cube._geometry import FACES, NET
+from puzzlecore.cube._stickers import order_for
+from puzzlecore.errors import InputError
+
+# A colour scheme is the letters of the colours on U R F D L B.
+WESTERN = "WRGYOB"
+SCHEMES = {"western": WESTERN, "japanese": "WRGBOY"}
+COLOUR_NAMES = dict(
+    zip(WESTERN, ["white", "red", "green", "yellow", "orange", "blue"], strict=True)
+)
+
+# What programs print between stickers: spaces, brackets, quotes, commas and ruled lines.
+_LAYOUT = bytes(code for code in range(128) if chr(code).isspace()) + b"[]()'\",;|+-"
+_WIDE_LAYOUT = re.compile(r"[^\S\n]|[\ufeff\u200b\u2500-\u257f]")
+
+
+class Facelets(NamedTuple):
+    """What was read from text, and how."""
+
+    stickers: Array  # (6, N, N), in the order of FACES
+    letters: str  # for the colours 0 to 5: FACES, or a colour scheme
+    is_net: bool
+
+
+def parse(text: str, faces: str, scheme: str | None) -> Facelets:
+    """Read face or colour letters, in either case, spaced anyhow or as a net."""
+    if not isinstance(text, str):
+        raise TypeError(f"facelets must be text, not {type(text).__name__}")
+    order = _checked_faces(faces)
+    if not text.isascii():
+        text = _WIDE_LAYOUT.sub("", text)
+    spelt = _without_layout(text).upper()
+    letters = _letters_used(spelt) if scheme is None else _checked_scheme(scheme)
+    if strangers := spelt.translate(None, letters.encode()):
+        raise InputError(_why_no_facelet(text, spelt.index(strangers[:1]), scheme and letters))
+
+    n = order_for(len(spelt))
+    colours = spelt.translate(bytes.maketrans(letters.encode(), bytes(range(6))))
+    stickers = np.frombuffer(colours, np.uint8)
+    if not _is_net(text, n):
+        return Facelets(reordered(stickers.reshape(6, n, n), order), letters, is_net=False)
+    if order != FACES:
+        raise InputError("a net shows where each face is: leave out --faces (faces=)")
+    return Facelets(_from_net(stickers, n), letters, is_net=True)
+
+
+def reordered(listed: Array, order: str) -> Array:
+    """Take six faces that are listed in `order`, and return them in the order of FACES."""
+    return listed if order == FACES else listed[[order.index(face) for face in FACES]]
+
+
+def spell(stickers: Array) -> str:
+    return stickers.tobytes().translate(bytes.maketrans(bytes(range(6)), FACES.encode())).decode()
+
+
+def net(faces: Array, palette: list[Colour] | None) -> str:
+    """Lay out (6, N, N) stickers as the usual net, in colour if there is a `palette`."""
+    if palette is None:
+        marks, between_stickers, between_faces, sticker_width = list(FACES), " ", "  ", 2
+    else:
+        marks = [painted(f" {face} ", colour) for face, colour in zip(FACES, palette, strict=True)]
+        between_stickers, between_faces, sticker_width = "", " ", 3
+    lines = []
+    for column, band in NET:
+        indent = " " * column * (faces.shape[1] * sticker_width + 1)
+        for row in faces[list(band)].swapaxes(0, 1).tolist():
+            parts = (between_stickers.join(map(marks.__getitem__, part)) for part in row)
+            lines.append(indent + between_faces.join(parts))
+    return "\n".join(lines)
+
+
+def _checked_faces(faces: str) -> str:
+    if not isinstance(faces, str):
+        raise TypeError(f"faces must be text such as 'ULFRBD', not {type(faces).__name__}")
+    if sorted(faces.upper()) != sorted(FACES):
+        raise InputError(f"faces must be the six letters {FACES} in some order, not {faces!r}")
+    return faces.upper()
+
+
+def _checked_scheme(scheme: str) -> str:
+    if not isinstance(scheme, str):
+        raise TypeError(f"scheme must be text such as {WESTERN!r}, not {type(scheme).__name__}")
+    letters = SCHEMES.get(scheme.lower(), scheme.upper())
+    if not (len(letters) == len(set(letters)) == 6 and letters.isascii() and letters.isalnum()):
+        raise InputError(
+            f"scheme must be {' or '.join(SCHEMES)}, or six different letters or digits for the "
+            f"colours of U R F D L B, such as {WESTERN}, not {scheme!r}"
+        )
+    return letters
+
+
+def _without_layout(text: str) -> bytes:
+    return text.encode("ascii", "replace").translate(None, _LAYOUT)
+
+
+def _letters_used(spelt: bytes) -> str:
+    """Tell face letters from colour letters, by those that are not both, as R and B are."""
+    of_faces = [letter for letter in FACES if letter not in WESTERN and letter.encode() in spelt]
+    of_colours = [letter for letter in WESTERN if letter not in FACES and letter.encode() in spelt]
+    has_strangers = bool(spelt.translate(None, (FACES + WESTERN).encode()))
+    if of_faces and of_colours:
+        if has_strangers:  # the better thing to report
+            return FACES + WESTERN
+        raise InputError(
+            f"the facelets mix face letters ({of_faces[0]}) with colour letters "
+            f"({of_colours[0]}): use only {FACES}, or only {WESTERN}"
+        )
+    return WESTERN if of_colours else FACES
+
+
+def _why_no_facelet(text: str, index: int, scheme: str | None) -> str:
+    letter = text.translate(dict.fromkeys(_LAYOUT))[index]
+    if scheme:
+        return f"facelet {index} is {letter!r}, which is not in the scheme {scheme}"
+    return (
+        f"facelet {index} is {letter!r}: write faces as {FACES} or colours as {WESTERN}, "
+        "or name other colours with --scheme (scheme=)"
+    )
+
+
+def _is_net(text: str, n: int) -> bool:
+    """Whether the letters are laid out as a cross, which is how a cube prints."""
+    if text.count("\n") < 3 * n - 1:
+        return False
+    widths = filter(None, (len(_without_layout(line)) for line in text.split("\n")))
+    return list(widths) == [len(band) * n for _, band in NET for _ in range(n)]
+
+
+def _from_net(stickers: Array, n: int) -> Array:
+    faces = np.empty((6, n, n), np.uint8)
+    for _, band in NET:
+        lines, stickers = np.split(stickers, [len(band) * n * n])
+        faces[list(band)] = lines.reshape(n, len(band), n).swapaxes(0, 1)
+    return faces

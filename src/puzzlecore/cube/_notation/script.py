@@ -1,0 +1,86 @@
+"""What an `Algorithm` holds: a tree of moves, whether it came from text or from a solver."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from puzzlecore._core.arguments import Array, first_outside
+from puzzlecore.cube._notation import tree
+from puzzlecore.cube._notation.moves import MAX_DIGITS, NO_TURN, Move, Turn, WordError, move_for
+from puzzlecore.cube._notation.source import Source
+from puzzlecore.cube._notation.tree import Group, Node
+from puzzlecore.errors import InputError
+
+
+class Script:
+    """A list of distinct moves, and a tree of tokens that stand for them (see tree.py).
+
+    A None among the moves is a word that turns nothing, such as a bracket.
+    """
+
+    def __init__(self, moves: list[Move | None], nodes: list[Node], source: Source | None) -> None:
+        self.moves, self.nodes, self.source = moves, nodes, source
+        self._latest_turns: tuple[int, Array] | None = None
+
+    @classmethod
+    def from_packed(cls, turns: Array, indices: Array, n: int) -> "Script":
+        """Make the turns ``turns[indices]`` of a cube of order `n`. Each row is a `Turn`."""
+        indices = np.array(indices)  # a copy, so that it stays as it is once checked
+        assert first_outside(indices, len(turns)) is None
+        moves: list[Move | None] = [move_for(Turn(*turn), n) for turn in turns.tolist()]
+        return cls(moves, [tree.run_of(indices)], None)
+
+    @classmethod
+    def from_plain(cls, moves: list[Any], nodes: list[Any], source: Any) -> "Script":
+        """Undo `as_plain`."""
+        return cls(
+            [move and Move(*move) for move in moves],
+            tree.from_plain(nodes),
+            source and Source(*source),
+        )
+
+    def as_plain(self) -> tuple[list[Any], list[Any], Any]:
+        """Return the script as tuples, lists and arrays. Pickles hold this: only ever add to it."""
+        moves = [move and tuple(move) for move in self.moves]
+        return moves, tree.as_plain(self.nodes), self.source and tuple(self.source)
+
+    def inverse(self) -> "Script":
+        return Script(self.moves, tree.inverted(self.nodes), self.source)
+
+    def turns_for(self, n: int) -> Array:
+        """Return the `Turn` of each token on a cube of order `n`, as rows of int32."""
+        latest = self._latest_turns
+        if latest is None or latest[0] != n:
+            self._latest_turns = latest = n, self._work_out_turns(n)
+        return latest[1]
+
+    def __str__(self) -> str:
+        names = [move.spelt(sign) if move else "" for move in self.moves for sign in (1, -1)]
+        nodes = self.nodes
+        if nodes and self._is_closing_count(nodes[-1]):
+            return tree.spelt(nodes, names)
+        # An inverse has the count at its start, where it would read back as a move.
+        text = tree.spelt([node for node in nodes if not self._is_closing_count(node)], names)
+        # An amount marks a real move at the end, such as (2f), as no count.
+        return text + "1" if re.search(r"\(\d+f\)$", text[-MAX_DIGITS - 3 :]) else text
+
+    def _is_closing_count(self, node: Node) -> bool:
+        if not isinstance(node, Group) or len(node.first) != 1 or isinstance(node.first[0], Group):
+            return False
+        move = self.moves[node.first[0][0] // 2]
+        return move is not None and move.is_closing_count
+
+    def _work_out_turns(self, n: int) -> Array:
+        if n > 3 and self.source and self.source.glued >= 0:
+            raise self.source.ambiguity()
+        turns: list[Turn] = []
+        for index, move in enumerate(self.moves):
+            try:
+                axis, first, last, quarters = move.turn(n) if move else NO_TURN
+            except WordError as error:
+                if self.source is None:
+                    raise InputError(str(error)) from None
+                raise self.source.error(self.source.starts[index], str(error)) from None
+            turns += Turn(axis, first, last, quarters), Turn(axis, first, last, -quarters % 4)
+        return np.array(turns, np.int32).reshape(-1, 4)

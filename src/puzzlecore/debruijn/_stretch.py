@@ -1,0 +1,75 @@
+"""What every kind of sequence provides, and any stretch of one as a lazy array."""
+
+from typing import Any, Protocol
+
+import numpy as np
+
+from puzzlecore._core.arguments import Array
+from puzzlecore._core.memory import require_memory
+from puzzlecore.debruijn._alphabet import Alphabet
+from puzzlecore.errors import InputError
+from puzzlecore.lazy import LazyArray
+
+# Up to this many symbols, setting up a lazy array takes longer than writing them.
+_SHORT = 4096
+
+
+class Cycle(Protocol):
+    """A cycle of `length` indices below `k`, in which no window of `n` occurs twice."""
+
+    k: int
+    n: int
+    length: int
+
+    def recipe(self) -> dict[str, Any]:
+        """Return the JSON data by which a store knows this cycle."""
+
+    def write(self, out: Array, start: int, letters: Array, streaming: bool) -> None:
+        """Fill `out` from `start` on, round the end, with ``letters[i]`` for each index i."""
+
+    def find(self, window: list[int]) -> int:
+        """Return where a window of at most n valid indices first starts."""
+
+    def find_many(self, windows: Array, threads: int) -> Array:
+        """Return the position of each row of n valid indices."""
+
+
+class Stretch(LazyArray):
+    """`length` symbols of a cycle from `start` on, round the end if need be, as `letters`."""
+
+    def __init__(self, cycle: Cycle, start: int, length: int, letters: Array) -> None:
+        self.cycle, self.start, self._letters = cycle, start, letters
+        self.shape, self.dtype = (length,), letters.dtype
+
+    def __str__(self) -> str:
+        is_whole = self.start == 0 and self.shape[0] >= self.cycle.length
+        return f"the sequence {self.cycle}" if is_whole else f"a stretch of {self.cycle}"
+
+    def _recipe(self) -> dict[str, Any]:
+        return {**self.cycle.recipe(), "start": self.start}
+
+    def _fill(self, out: Array, origin: list[int], streaming: bool) -> None:
+        self.cycle.write(
+            out, (self.start + origin[0]) % self.cycle.length, self._letters, streaming
+        )
+
+
+def spelt_stretch(
+    cycle: Cycle,
+    alphabet: Alphabet,
+    start: int,
+    length: int,
+    out: Array | None = None,
+    threads: int | None = None,
+) -> Any:
+    """Return a stretch in the alphabet's own type: an array, a str or bytes."""
+    if length <= _SHORT and out is None and threads is None:
+        out = np.empty(length, alphabet.letters.dtype)
+        cycle.write(out, start, alphabet.letters, streaming=False)
+        return alphabet.spell(out)
+    stretch = Stretch(cycle, start, length, alphabet.letters)
+    if not isinstance(alphabet.symbols, int):
+        if out is not None:
+            raise InputError("out needs an integer alphabet: text cannot be written in place")
+        require_memory(2 * stretch.nbytes, f"{stretch} as text", "read a window, or save it")
+    return alphabet.spell(stretch.read(out=out, threads=threads))

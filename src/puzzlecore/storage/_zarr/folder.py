@@ -1,0 +1,123 @@
+"""A store as a folder: locking it, replacing it, and never deleting what is not ours."""
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from puzzlecore.errors import OutputExistsError, WriteError
+from puzzlecore.storage._extra import require
+from puzzlecore.storage._zarr import record
+from puzzlecore.storage._zarr.record import Content
+
+
+@contextmanager
+def locked(store: Path) -> Iterator[None]:
+    """Keep other saves out. The system itself releases the lock when a process is killed."""
+    filelock = require("filelock")
+    # The lock lies beside the store, which may be replaced. Where that cannot be, neither can this.
+    is_fixed = store.is_dir() and not os.access(store.parent, os.W_OK)
+    path = store / ".lock" if is_fixed else store.with_name(f".{store.name}.lock")
+    lock = filelock.FileLock(path, timeout=0)
+    try:
+        lock.acquire()
+    except filelock.Timeout:
+        raise WriteError(f"another save is writing {store}: wait for it, or stop it") from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            path.unlink()  # while it is held: whoever has opened it meanwhile sees that it is gone
+        lock.release()
+
+
+@contextmanager
+def place_for(store: Path, content: Content, overwrite: bool) -> Iterator[Path]:
+    """Give the folder in which to write or resume `content`, and leave it at `store` in the end.
+
+    A replacement is built beside the old store, which stays whole until the new one is.
+    """
+    partial = store.with_name(store.name + ".partial")
+    if not _holds_other(store, content, overwrite):
+        _clear_away(partial, store, content)
+        yield store
+        return
+    if _holds_other(partial, content, overwrite=True):
+        empty(partial)
+    partial.mkdir(exist_ok=True)
+    shutil.copymode(store, partial)
+    yield partial
+    _remove(store)
+    partial.rename(store)
+
+
+def empty(store: Path) -> None:
+    """Delete all that is in a store. zarr.json goes last, so what a kill leaves is still known."""
+    _require_only_ours(store)
+    for entry in sorted(store.iterdir(), key=lambda entry: entry.name == "zarr.json"):
+        if entry.is_dir() and not entry.is_symlink():
+            shutil.rmtree(entry)
+        elif entry.name != ".lock":
+            entry.unlink()
+
+
+def clear_drafts(store: Path) -> None:
+    for leftover in filter(_is_draft, store.rglob("*.partial")):
+        leftover.unlink(missing_ok=True)
+
+
+def _clear_away(partial: Path, store: Path, content: Content) -> None:
+    """Deal with a replacement that was killed: take it up if it is what is wanted, or delete it."""
+    if not partial.is_dir() or partial.is_symlink():
+        return
+    with suppress(OutputExistsError):  # it is somebody else's, and stays
+        if _holds_other(partial, content, overwrite=True) or record.read(store):
+            _remove(partial)
+        else:
+            clear_drafts(store)
+            partial.replace(store)
+
+
+def _remove(store: Path) -> None:
+    empty(store)
+    store.rmdir()
+
+
+def _holds_other(store: Path, content: Content, overwrite: bool) -> bool:
+    """Whether a store of something else is in the way. Raise if it may not be replaced."""
+    if not store.exists():
+        return False
+    found = record.read(store)
+    if found is None:
+        if store.is_dir() and all(_is_draft(e) or e.name == ".lock" for e in store.iterdir()):
+            return False
+        raise OutputExistsError(
+            f"{store} exists and is not a puzzlecore store: choose another name"
+        )
+    if found["content"] == content:
+        return False
+    if not overwrite:
+        raise OutputExistsError(
+            f"{store} holds something else ({json.dumps(found['content'])}): "
+            "replace it with --force (overwrite=True)"
+        )
+    _require_only_ours(store)
+    return True
+
+
+def _require_only_ours(store: Path) -> None:
+    # Chunks are named like c/0/1 or c.0.1, or without the c in a copy with Zarr 2's keys.
+    keys = str((record.metadata(store) or {}).get("chunk_key_encoding"))
+    chunk = r"\d+([./]\d+)*" if "v2" in keys else r"c([./]\d+)*"
+    for entry in store.rglob("*"):
+        name = entry.relative_to(store).as_posix()
+        if not re.fullmatch(rf"zarr\.json|\.lock|{chunk}", name) and not _is_draft(entry):
+            raise OutputExistsError(f"{store} also holds {name}, which is not ours to delete")
+
+
+def _is_draft(entry: Path) -> bool:
+    """Whether this is a file that Zarr was writing when it was killed."""
+    return bool(re.fullmatch(r"(zarr|(c|\d+)(\.\d+)*)\.[0-9a-f]{32}\.partial", entry.name))

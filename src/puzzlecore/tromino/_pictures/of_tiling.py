@@ -1,0 +1,73 @@
+"""The scene of one of our own tilings, or of its first few tiles."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from puzzlecore._core import slicing
+from puzzlecore._core.arguments import Array, integer
+from puzzlecore._core.slicing import Ranges, Window
+from puzzlecore._draw.colours import BLACK
+from puzzlecore._io.any_array import read_ranges
+from puzzlecore.errors import InputError
+from puzzlecore.lazy import LazyArray
+from puzzlecore.tromino._pictures import scene
+from puzzlecore.tromino._pictures.colouring import UNLAID_CODE
+from puzzlecore.tromino._pictures.scene import Ring, Scene
+from puzzlecore.tromino._shapes import Cell, is_classic
+
+
+class Tiled(Protocol):
+    """What pictures and files need of a `Tiling`."""
+
+    @property
+    def shape(self) -> Cell: ...
+    @property
+    def hole(self) -> Cell | None: ...
+    @property
+    def tile_count(self) -> int: ...
+    @property
+    def ids(self) -> LazyArray: ...
+    @property
+    def codes(self) -> LazyArray: ...
+
+
+def scene_of(
+    tiling: Tiled,
+    window: Window | None,
+    cell: int | None,
+    numbers: bool,
+    upto: int | None,
+    ring: bool | None,
+) -> Scene:
+    """Take the arguments of `Tiling.picture`."""
+    ranges = slicing.resolve_solid(window, tiling.shape, "draw")
+    last_id = None if upto is None else integer(upto, "upto", 0)
+    digits = len(str(tiling.tile_count))
+    if cell is None:
+        cell = scene.default_cell(ranges, digits if numbers else None)
+        ring = cell < scene.OUTLINED_FROM if ring is None else ring
+    cell = integer(cell, "cell", 1, scene.MAX_CELL)
+    if numbers and scene.font_size(cell, digits) < scene.SMALLEST_FONT:
+        sides = range(cell, scene.MAX_CELL)
+        least = next(side for side in sides if scene.font_size(side, digits) >= scene.SMALLEST_FONT)
+        raise InputError(f"numbers do not fit cells of {cell} pixels: use {least} or more")
+
+    def read_codes(where: Ranges) -> Array:
+        codes = read_ranges(tiling.codes, where)
+        if last_id is not None:
+            codes[read_ranges(tiling.ids, where) > last_id] = UNLAID_CODE
+        return codes
+
+    def read_labels(where: Ranges) -> Callable[[Cell], str]:
+        ids = read_ranges(tiling.ids, where)
+        return lambda place: str(ids[place])
+
+    return Scene(
+        ranges,
+        cell,
+        read_codes,
+        is_classic(tiling.shape),
+        read_labels if numbers else None,
+        digits,
+        Ring(tiling.hole, BLACK) if ring and tiling.hole else None,
+    )

@@ -1,0 +1,117 @@
+"""What a picture of a board shows, whether it is painted as a PNG or as an SVG."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from puzzlecore._core import slicing
+from puzzlecore._core.arguments import Array
+from puzzlecore._core.slicing import Ranges
+from puzzlecore._draw.colours import WHITE, Colour, ink_on
+from puzzlecore.tromino._pictures.colouring import FAULTY_CODE, INKS, colour_cells
+from puzzlecore.tromino._shapes import Cell
+
+MAX_CELL = 256  # pixels
+OUTLINED_FROM = 6
+SMALLEST_FONT = 6
+
+_DEFAULT_SIDE, _LARGEST_DEFAULT_CELL = 1024, 32
+_DIGIT_WIDTH = 0.64  # as a share of the font's size
+_LABEL_MARGIN = 4  # pixels, on both sides together
+
+
+class Ring(NamedTuple):
+    """A circle that draws the eye to one cell."""
+
+    cell: Cell
+    colour: Colour
+
+
+class Circle(NamedTuple):
+    """Where a ring is, in pixels. It has a white edge half as thick on either side."""
+
+    x: float
+    y: float
+    radius: float
+    thickness: float
+    colour: Colour
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A window of a board, with cells `cell` pixels a side."""
+
+    ranges: Ranges
+    cell: int
+    read_codes: Callable[[Ranges], Array]  # of any part of the window
+    is_classic: bool = False  # whether the three colours of a 2^k square are enough
+    read_labels: Callable[[Ranges], Callable[[Cell], str]] | None = None
+    label_length: int = 1  # characters, at most
+    ring: Ring | None = None
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return slicing.shape_of(self.ranges)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        rows, cols = self.shape
+        return cols * self.cell, rows * self.cell
+
+    @property
+    def line(self) -> int:
+        """The pixels of outline on each side of a border."""
+        return max(1, self.cell // 32) if self.cell >= OUTLINED_FROM else 0
+
+    @property
+    def font_size(self) -> int:
+        return font_size(self.cell, self.label_length)
+
+    def circle(self) -> Circle | None:
+        """Place the ring, if its cell is in view. It shows even in a scaled-down picture."""
+        rows, cols = self.ranges
+        if self.ring is None or self.ring.cell[0] not in rows or self.ring.cell[1] not in cols:
+            return None
+        row, col = self.ring.cell[0] - rows.start, self.ring.cell[1] - cols.start
+        radius = max(0.62 * self.cell, 8, max(self.size) / 50)
+        x, y = (col + 0.5) * self.cell, (row + 0.5) * self.cell
+        return Circle(x, y, radius, radius / 5, self.ring.colour)
+
+    def cells(self) -> Iterator[tuple[int, int, int, Colour]]:
+        """Yield the row, column, code and colour of each cell of a small window."""
+        codes = self.read_codes(self.ranges)
+        colours = colour_cells(codes, self.ranges, self.is_classic)
+        for (row, col), code in np.ndenumerate(codes):
+            yield row, col, int(code), INKS[colours[row, col]]
+
+    def labels(self) -> Iterator[tuple[int, int, str, Colour]]:
+        """Yield the row, column, text and ink of each label: on the elbows, and on faulty cells."""
+        if self.read_labels is None:
+            return
+        label_at = self.read_labels(self.ranges)
+        for row, col, code, colour in self.cells():
+            missing, own = divmod(code, 4)
+            if missing + own == 3 or code == FAULTY_CODE:  # the elbow faces the missing corner
+                paper = WHITE if code == FAULTY_CODE else colour
+                yield row, col, label_at((row, col)), ink_on(paper)
+
+
+def font_size(cell: int, label_length: int) -> int:
+    return min(cell // 2, int((cell - _LABEL_MARGIN) / (_DIGIT_WIDTH * label_length)))
+
+
+def default_cell(ranges: Ranges, label_length: int | None) -> int:
+    """Choose cells that make a picture of about 1024 pixels, or larger ones to hold labels."""
+    fitting = min(_LARGEST_DEFAULT_CELL, _DEFAULT_SIDE // max(slicing.shape_of(ranges)))
+    legible = 1 if label_length is None else 7 * label_length + 10  # for a font of 11 pixels
+    return max(fitting, legible)
+
+
+def around(centre: Cell, side: int, shape: tuple[int, ...]) -> tuple[slice, ...]:
+    """Return a window of at most `side` cells each way, as nearly round `centre` as can be."""
+    starts = (
+        max(0, min(at - side // 2, size - side)) for at, size in zip(centre, shape, strict=True)
+    )
+    return tuple(slice(start, start + side) for start in starts)

@@ -1,0 +1,32 @@
+"""What a Zarr store says of the board in it."""
+
+from typing import Any
+
+from puzzlecore._io.any_array import stored_content
+from puzzlecore.errors import InputError
+from puzzlecore.tromino._verifier.pieces import HALO
+
+
+def holds_codes(board: object) -> bool:
+    return stored_content(board).get("kind") == "tromino codes"
+
+
+def is_a_window(board: Any) -> bool:
+    content = stored_content(board)
+    return bool(content) and list(board.shape) != content["shape"]
+
+
+def uncut_part(board: Any) -> tuple[slice, ...] | None:
+    """Return the part of a stored window in which no tile is cut, or None for a whole board."""
+    if not is_a_window(board):
+        return None
+    if any(step != 1 for _, _, step in board.content["window"]):
+        raise InputError("this store holds cells that were picked with a step, not a board")
+    axes = zip(board.content["window"], board.content["shape"], strict=True)
+    part = tuple(
+        slice(HALO if start > 0 else 0, -HALO if stop < size else None)
+        for (start, stop, _), size in axes
+    )
+    if not all(range(size)[span] for size, span in zip(board.shape, part, strict=True)):
+        raise InputError("this store holds a window so small that its cuts may cross every tile")
+    return part

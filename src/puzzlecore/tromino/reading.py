@@ -1,0 +1,142 @@
+"""Read anybody's board from a file, and say how it was understood."""
+
+import math
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from puzzlecore import storage
+from puzzlecore._core.arguments import Array
+from puzzlecore._core.words import with_article
+from puzzlecore._io.decoding import read_text
+from puzzlecore._io.files import PathLike
+from puzzlecore.errors import WrongSizeError
+from puzzlecore.storage import StoredArray
+from puzzlecore.storage.files import is_stored
+from puzzlecore.tromino._labels import BLANKS, Labels, as_board
+from puzzlecore.tromino._shapes import Cell, Size, checked_shape
+from puzzlecore.tromino._verifier.hints import LIST_OF_TILES, looks_like_a_list_of_tiles
+from puzzlecore.tromino._verifier.stores import is_a_window
+
+__all__ = ["SavedBoard", "read"]
+
+MAX_BYTES = 256 << 20
+
+
+class SavedBoard:
+    """A board that `read` found in a file. Pass it to `verify` or `draw`.
+
+    Parameters
+    ----------
+    labels : numpy.ndarray or StoredArray
+        Each cell's label.
+    notes : tuple of str
+        The format that was recognised, and then whatever was skipped.
+    """
+
+    def __init__(self, labels: Array | StoredArray | Labels, notes: tuple[str, ...]) -> None:
+        self._board, self._notes = as_board(labels), notes
+
+    @property
+    def shape(self) -> Cell:
+        """The number of rows and of columns."""
+        return self._board.shape[0], self._board.shape[1]
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """The format that was recognised, and then whatever was skipped."""
+        return self._notes
+
+    @property
+    def labels(self) -> Array | StoredArray:
+        """Each cell's label: integers if they all are, or else objects, with NaN for a blank.
+
+        A .npy file or a store stays on disk. Large boards get the narrowest type that fits.
+        """
+        return self._as_array
+
+    @cached_property
+    def _as_array(self) -> Array | StoredArray:
+        if not isinstance(self._board, Labels):
+            board: Array | StoredArray = self._board
+            return board
+        keys, names = self._board.keys, self._board.names
+        if not names:
+            return keys
+        labels = keys.astype(object)
+        table = np.array([math.nan if name in BLANKS else name for name in names], object)
+        labels[keys < 0] = table[-1 - keys[keys < 0]]
+        return labels
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
+        return np.array(self.labels, dtype, copy=copy)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SavedBoard, (self.labels, self._notes)
+
+    def __repr__(self) -> str:
+        return "<SavedBoard: {}x{}, {}>".format(*self.shape, "; ".join(self._notes))
+
+
+def read(path: PathLike, *, size: Size | None = None, strict: bool = False) -> SavedBoard:
+    """Read a board from text, a .npy file or a Zarr store, as ``tromino verify`` does.
+
+    Parameters
+    ----------
+    path : str or path-like
+        The file, or "-" for standard input.
+    size : int or (int, int), optional
+        The size that the board must have. It also decides which lines of text are its rows.
+    strict : bool
+        Whether to refuse a file with anything in it that would be skipped.
+
+    Returns
+    -------
+    SavedBoard
+
+    Raises
+    ------
+    WrongSizeError
+        If the board has another size than `size`.
+    InputError
+        If the file holds no board, is unclear, or says that it holds another one.
+
+    Examples
+    --------
+    >>> import pathlib
+    >>> _ = pathlib.Path("answer.txt").write_text("My answer\\n1,1,2\\n1,2,2\\n")
+    >>> board = read("answer.txt")
+    >>> board.labels.tolist(), board.notes
+    ([[1, 1, 2], [1, 2, 2]], ('cells separated by commas', 'line 1 skipped as text'))
+    """
+    shape = None if size is None else checked_shape(size)
+    board = _read_stored(path) if is_stored(path) else _read_text(path, shape, strict)
+    if shape is not None and board.shape != shape:
+        found, wanted = (with_article("{}x{}".format(*sides)) for sides in (board.shape, shape))
+        hint = f"; {LIST_OF_TILES}" if looks_like_a_list_of_tiles(board_in(board)) else ""
+        skipped = "".join(f" ({note})" for note in board.notes[1:])
+        raise WrongSizeError(f"this is {found} board{skipped}, not {wanted} one{hint}")
+    return board
+
+
+def board_in(labels: Any) -> Any:
+    """Return a `SavedBoard`'s labels in the form quickest to check, or anything else as it is."""
+    return labels._board if isinstance(labels, SavedBoard) else labels
+
+
+def _read_stored(path: PathLike) -> SavedBoard:
+    stored = storage.load(path)
+    notes = [stored.content.get("kind", str(stored.dtype))]
+    if is_a_window(stored):
+        notes.append("a window: the two outermost cells along its cuts are not checked")
+    return SavedBoard(stored, tuple(notes))
+
+
+def _read_text(path: PathLike, shape: Cell | None, strict: bool) -> SavedBoard:
+    from puzzlecore.tromino._formats.board_text import parse_board  # slow to load
+    from puzzlecore.tromino._formats.brackets import ADVICE
+
+    labels, notes = parse_board(read_text(path, MAX_BYTES, ADVICE), shape, strict)
+    return SavedBoard(labels, tuple(notes))
