@@ -52,14 +52,26 @@ def test_the_graph_is_bounded_at_any_size():
     assert_array_equal(storage.to_dask(symbols, window=window).compute(), symbols[window])
 
 
+def test_slices_that_share_a_huge_chunk_compute_only_themselves():
+    codes = Tiling(2**32, (0, 0)).codes
+    array = storage.to_dask(codes)
+    assert_array_equal((array[:4, :4] + array[4:8, :4]).compute(), codes[:4, :4] + codes[4:8, :4])
+
+
+def test_a_comparison_with_a_dask_array_stays_lazy():
+    ids = IDS
+    assert (ids == storage.to_dask(ids)).all().compute()
+
+
 def test_workers_compute_from_parameters(client):
     array = storage.to_dask(Tiling(2048, (1, 1)).codes, 512)
     assert len(pickle.dumps(array)) < 20_000
     assert client.compute((array == 0).sum()).result() == 1
 
 
-def test_the_command_writes_through_a_scheduler(client, folder):
-    address = client.scheduler.address
+@pytest.mark.parametrize("scheme", ["tcp://", ""])
+def test_the_command_writes_through_a_scheduler(client, folder, scheme):
+    address = client.scheduler.address.replace("tcp://", scheme)
     assert "valid" in cli(f"tromino tile 3000x3001 -o a.zarr --verify --scheduler {address}").stdout
     cli(f"debruijn generate -k 4 -n 12 -o b.zarr --scheduler {address}")
     assert_array_equal(storage.load("b.zarr"), DeBruijnSequence(4, 12).symbols)
@@ -85,6 +97,6 @@ def test_a_worker_killed_part_way_costs_nothing(client, folder):
 
 
 def test_a_worker_that_cannot_see_the_store_says_so(folder):
-    job = writing._Job(IDS, (), str(folder / "elsewhere.zarr"), {}, None)
+    job = writing._Job(IDS, (), folder / "elsewhere.zarr", folder / "elsewhere.zarr/drafts", None)
     with pytest.raises(WriteError, match="all share"):
         job.write_chunks(range(1))

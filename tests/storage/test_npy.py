@@ -1,8 +1,12 @@
 import os
+import pickle
 import subprocess
 
+import dask.array
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis.extra.numpy import basic_indices
 from numpy.testing import assert_array_equal
 
 from puzzlecore import InputError, OutputExistsError, TooLargeError, storage
@@ -81,3 +85,45 @@ def test_pickles_and_broken_files_are_never_loaded(folder):
         with pytest.raises(InputError, match=words):
             storage.load(f"{name}.npy")
     assert not os.path.exists("exploded")
+
+
+@pytest.mark.parametrize("how", ["replaced", "rewritten", "rewritten alike", "removed"])
+def test_a_handle_never_shows_another_file(folder, how):
+    storage.save(IDS, "a.npy")
+    stored = storage.load("a.npy")
+    rows, pickled = stored[:2], pickle.dumps(stored)
+    if how == "replaced":
+        storage.save(Tiling((301, 100), (5, 7)).ids, "a.npy", overwrite=True)
+    elif how == "removed":
+        os.remove("a.npy")
+    else:
+        np.save("a.npy", IDS[:] + 1 if "alike" in how else IDS[:1])
+    assert_array_equal(rows, IDS[:2])
+    with pytest.raises(InputError, match="since it was opened"):
+        stored[-1]
+    with pytest.raises(InputError):
+        pickle.loads(pickled)
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+@given(key=basic_indices((9, 40, 11)))
+def test_any_window_is_read_in_small_pieces(tmp_path, monkeypatch, order, key):
+    monkeypatch.setattr(_npy, "_READ_BYTES", 20)
+    monkeypatch.setattr(_npy, "_BAND_BYTES", 300)
+    whole = np.arange(9 * 40 * 11, dtype="i2").reshape((9, 40, 11), order=order)
+    if not (tmp_path / "a.npy").exists():
+        np.save(tmp_path / "a.npy", whole)
+    assert_array_equal(storage.load(tmp_path / "a.npy")[key], whole[key], strict=True)
+
+
+@pytest.mark.parametrize("name", ["a.npy", "a.zarr"])
+def test_a_stored_array_behaves_like_an_array(folder, name):
+    storage.save(IDS, name)
+    stored = storage.load(name)
+    assert (stored.ndim, stored.size, len(stored)) == (2, 30100, 100)
+    assert len(pickle.dumps(stored)) < 2000
+    assert_array_equal(pickle.loads(pickle.dumps(stored)), IDS)
+    assert_array_equal(dask.array.from_array(stored, 64)[::3].compute(), IDS[::3], strict=True)
+    assert dask.array.from_array(stored).max().compute() == 10033
+    with pytest.raises(ValueError, match="only be copied"):
+        np.asarray(stored, copy=False)

@@ -28,7 +28,7 @@ from puzzlecore.storage.stored import StoredArray, changed
 _BAND_BYTES = 4 << 20
 _HEADER_BYTES = 128
 # One more read costs about as much as this many more bytes.
-_READ_BYTES = 32 << 10
+_READ_BYTES = 8 << 10
 # A file's time moves in ticks of up to this, so a change within the same tick would not show.
 _TICK_NANOSECONDS = 10_000_000
 
@@ -77,6 +77,11 @@ def _version(status: os.stat_result) -> tuple[int, ...]:
     return status.st_ino, status.st_size, status.st_mtime_ns
 
 
+def _reaches(shape: tuple[int, ...], strides: tuple[int, ...]) -> list[int]:
+    """Return the bytes from the first cell to the last, along each axis."""
+    return [(size - 1) * stride for size, stride in zip(shape, strides, strict=True)]
+
+
 @dataclass(frozen=True)
 class _Reader:
     path: str
@@ -103,29 +108,35 @@ class _Reader:
         return out
 
     def _gather(self, file: FileIO, start: int, strides: tuple[int, ...], out: Array) -> None:
-        """Fill `out` from cells that lie `strides` bytes apart, halving it until one read will do."""
-        reaches = [(size - 1) * stride for size, stride in zip(out.shape, strides, strict=True)]
-        span = sum(reaches) + out.itemsize
-        is_laid_out_alike = reaches == [
-            (n - 1) * s for n, s in zip(out.shape, out.strides, strict=True)
-        ]
-        if is_laid_out_alike and out.flags.c_contiguous:
+        """Fill `out` from cells that lie `strides` bytes apart, with a bounded buffer."""
+        reaches = _reaches(out.shape, strides)
+        if out.flags.c_contiguous and reaches == _reaches(out.shape, out.strides):
             self._read_into(file, start, out.reshape(-1).view(np.uint8))
-        elif span <= min(_BAND_BYTES, 2 * out.nbytes + _READ_BYTES) or out.size == 1:
-            self._read_into(file, start, raw := np.empty(span, np.uint8))
-            out[...] = np.ndarray(out.shape, out.dtype, raw, strides=strides)
+            return
+        # A "row" is one step along the axis whose cells lie farthest apart.
+        axis = max(range(out.ndim), key=lambda axis: strides[axis] if reaches[axis] else 0)
+        rows, stride = out.shape[axis], strides[axis]
+        span = sum(reaches) + out.itemsize
+        row_span = span - reaches[axis]
+        skips_gaps = stride - row_span > _READ_BYTES
+        size = rows * row_span if skips_gaps else span
+        if size > _BAND_BYTES and out.size > 1:
+            half, before = rows // 2, (slice(None),) * axis
+            self._gather(file, start, strides, out[(*before, slice(half))])
+            self._gather(file, start + half * stride, strides, out[(*before, slice(half, None))])
+            return
+        raw = np.empty(size, np.uint8)
+        if skips_gaps:
+            for row, buffer in enumerate(raw.reshape(rows, row_span)):
+                self._read_into(file, start + row * stride, buffer)
+            strides = (*strides[:axis], row_span, *strides[axis + 1 :])
         else:
-            axis = max((i for i in range(out.ndim) if reaches[i]), key=strides.__getitem__)
-            half, whole_axes = out.shape[axis] // 2, (slice(None),) * axis
-            self._gather(file, start, strides, out[(*whole_axes, slice(half))])
-            self._gather(
-                file, start + half * strides[axis], strides, out[(*whole_axes, slice(half, None))]
-            )
+            self._read_into(file, start, raw)
+        out[...] = np.ndarray(out.shape, out.dtype, raw, strides=strides)
 
     def _read_into(self, file: FileIO, start: int, buffer: Array) -> None:
         file.seek(start)
-        while len(buffer):
-            count = file.readinto(buffer[:_BAND_BYTES].data)
+        while (count := file.readinto(buffer.data) or 0) < len(buffer):
             if not count:
                 raise changed(self.path)
             buffer = buffer[count:]

@@ -23,7 +23,7 @@ _RESUMES = "saving again will resume"
 
 @contextmanager
 def connected(client: Any) -> Iterator[Any]:
-    """Give `client` itself or, if it is a scheduler's address, a client that lasts for the block."""
+    """Give `client` itself or, for a scheduler's address, a client that lasts for the block."""
     if not isinstance(client, str):
         yield client
         return
@@ -107,20 +107,24 @@ def _wait_for(futures: list[Any], runs: list[range], client: Any, advance: Advan
                 advance(len(unfinished.pop(future)))
                 last_alive = now
             elif future.status != "lost":  # a lost result is worked out again elsewhere
-                raise future.exception()
+                future.result()  # raises what went wrong, also if it was cancelled
         if now - max(last_alive, last_asked) > _ASK_SECONDS:
             last_asked = now
-            last_alive = now if _has_workers(client) else last_alive
-        if now - last_alive > _WORKER_WAIT_SECONDS:
-            raise PuzzleError(
-                f"the cluster has had no workers for {_WORKER_WAIT_SECONDS} s: start one with "
-                f"`dask worker`, and {_RESUMES}"
-            )
+            workers = _worker_count(client)
+            if workers:
+                last_alive = now
+            elif now - last_alive > _WORKER_WAIT_SECONDS:
+                if workers is None:
+                    raise PuzzleError(f"the scheduler has stopped answering; {_RESUMES}")
+                raise PuzzleError(
+                    f"the cluster has had no workers for {_WORKER_WAIT_SECONDS} s: start one "
+                    f"with `dask worker`, and {_RESUMES}"
+                )
 
 
-def _has_workers(client: Any) -> bool:
-    """Ask the scheduler. One that has frozen, or is gone, has none."""
+def _worker_count(client: Any) -> int | None:
+    """Ask the scheduler. Return None if it has frozen, or is gone."""
     with suppress(OSError, TimeoutError):
         if client.status == "running":
-            return bool(client.sync(client.scheduler.ncores, callback_timeout=_CONNECT_SECONDS))
-    return False
+            return len(client.sync(client.scheduler.ncores, callback_timeout=_CONNECT_SECONDS))
+    return None

@@ -111,7 +111,7 @@ class _Window:
 
 
 class _HugeChunk(_Window, NDArrayOperatorsMixin):
-    """Stands in for an array: indexing it computes only what is picked, and all else computes it."""
+    """Stands in for an array: indexing computes only what is picked, and all else the whole."""
 
     def __getitem__(self, key: Any) -> Any:
         # Dask also indexes with None and with lists. Take the slices first, and then those.

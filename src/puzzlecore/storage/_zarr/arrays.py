@@ -1,12 +1,14 @@
-"""Every call into Zarr itself: opening and creating arrays, and finding their files."""
+"""Every call into Zarr itself: opening and creating arrays, and their files' names and bytes."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from puzzlecore._core.arguments import Array
 from puzzlecore._core.interrupts import uninterrupted
 from puzzlecore.errors import InputError
 from puzzlecore.storage._extra import require
@@ -29,12 +31,35 @@ def open_to_read(store: Path) -> Any:
 
 
 def open_to_write(store: Path) -> Any:
-    zarr = require("zarr")
     with uninterrupted():
-        plain = zarr.open_array(_local(store), mode="r+")
-    # Without this setting, which Zarr does not save, a chunk of zeros would count as missing.
-    config = {"write_empty_chunks": True}
-    return zarr.Array(zarr.AsyncArray(plain.metadata, plain.store_path, config=config))
+        return require("zarr").open_array(_local(store), mode="r+")
+
+
+def read_present(array: Any, window: tuple[slice, ...]) -> Array:
+    """Read a window whose files exist, and raise if one is a shard that lacks a chunk."""
+    values = np.asarray(array[window])
+    if array.shards and (values == array.fill_value).any():
+        # What is missing reads as the fill value, so it changes when that does.
+        refilled = replace(array.metadata, fill_value=array.fill_value ^ 1)
+        if not np.array_equal(_array(refilled, array.store_path)[window], values):
+            raise LookupError("a shard lacks a chunk")
+    return values
+
+
+def encoded(array: Any, window: tuple[slice, ...], values: Array) -> memoryview:
+    """Return the bytes of the one file that holds `window`."""
+    storage = require("zarr").storage
+    files: dict[str, Any] = {}
+    with uninterrupted():
+        _array(array.metadata, storage.StorePath(storage.MemoryStore(files)))[window] = values
+    (file,) = files.values()
+    return memoryview(file.as_numpy_array())
+
+
+def _array(metadata: Any, store_path: Any) -> Any:
+    zarr = require("zarr")
+    # Without this setting, Zarr would leave out a chunk of zeros, and it would count as missing.
+    return zarr.Array(zarr.AsyncArray(metadata, store_path, config={"write_empty_chunks": True}))
 
 
 def create(

@@ -10,8 +10,10 @@ from pathlib import Path
 
 from puzzlecore.errors import OutputExistsError, WriteError
 from puzzlecore.storage._extra import require
-from puzzlecore.storage._zarr import record
+from puzzlecore.storage._zarr import drafts, record
 from puzzlecore.storage._zarr.record import Content
+
+_LONGEST_LOCKED_NAME = 240  # bytes, so that the lock's own name is within the usual 255
 
 
 @contextmanager
@@ -20,7 +22,8 @@ def locked(store: Path) -> Iterator[None]:
     filelock = require("filelock")
     # The lock lies beside the store, which may be replaced. Where that cannot be, neither can this.
     is_fixed = store.is_dir() and not os.access(store.parent, os.W_OK)
-    path = store / ".lock" if is_fixed else store.with_name(f".{store.name}.lock")
+    name = os.fsdecode(os.fsencode(store.name)[:_LONGEST_LOCKED_NAME])
+    path = store / ".lock" if is_fixed else store.with_name(f".{name}.lock")
     lock = filelock.FileLock(path, timeout=0)
     try:
         lock.acquire()
@@ -42,12 +45,14 @@ def place_for(store: Path, content: Content, overwrite: bool) -> Iterator[Path]:
     """
     partial = store.with_name(store.name + ".partial")
     if not _holds_other(store, content, overwrite):
-        _clear_away(partial, store, content)
+        _clear_away(partial, store, content, overwrite)
         yield store
         return
     if _holds_other(partial, content, overwrite=True):
         empty(partial)
     partial.mkdir(exist_ok=True)
+    with suppress(PermissionError):  # only its members may give a folder to a group
+        shutil.chown(partial, group=store.stat().st_gid)
     shutil.copymode(store, partial)
     yield partial
     _remove(store)
@@ -57,6 +62,7 @@ def place_for(store: Path, content: Content, overwrite: bool) -> Iterator[Path]:
 def empty(store: Path) -> None:
     """Delete all that is in a store. zarr.json goes last, so what a kill leaves is still known."""
     _require_only_ours(store)
+    drafts.clear(store)
     for entry in sorted(store.iterdir(), key=lambda entry: entry.name == "zarr.json"):
         if entry.is_dir() and not entry.is_symlink():
             shutil.rmtree(entry)
@@ -64,20 +70,16 @@ def empty(store: Path) -> None:
             entry.unlink()
 
 
-def clear_drafts(store: Path) -> None:
-    for leftover in filter(_is_draft, store.rglob("*.partial")):
-        leftover.unlink(missing_ok=True)
-
-
-def _clear_away(partial: Path, store: Path, content: Content) -> None:
+def _clear_away(partial: Path, store: Path, content: Content, overwrite: bool) -> None:
     """Deal with a replacement that was killed: take it up if it is what is wanted, or delete it."""
-    if not partial.is_dir() or partial.is_symlink():
+    if not os.path.isdir(partial) or partial.is_symlink():
         return
-    with suppress(OutputExistsError):  # it is somebody else's, and stays
-        if _holds_other(partial, content, overwrite=True) or record.read(store):
+    with suppress(OutputExistsError):  # it is somebody else's, or finished, and stays
+        is_finished = (record.read(partial) or {}).get("complete")
+        if _holds_other(partial, content, overwrite or not is_finished) or record.read(store):
             _remove(partial)
         else:
-            clear_drafts(store)
+            drafts.clear(store)
             partial.replace(store)
 
 
@@ -92,7 +94,7 @@ def _holds_other(store: Path, content: Content, overwrite: bool) -> bool:
         return False
     found = record.read(store)
     if found is None:
-        if store.is_dir() and all(_is_draft(e) or e.name == ".lock" for e in store.iterdir()):
+        if store.is_dir() and all(drafts.is_draft(e) or e.name == ".lock" for e in store.iterdir()):
             return False
         raise OutputExistsError(
             f"{store} exists and is not a puzzlecore store: choose another name"
@@ -114,10 +116,5 @@ def _require_only_ours(store: Path) -> None:
     chunk = r"\d+([./]\d+)*" if "v2" in keys else r"c([./]\d+)*"
     for entry in store.rglob("*"):
         name = entry.relative_to(store).as_posix()
-        if not re.fullmatch(rf"zarr\.json|\.lock|{chunk}", name) and not _is_draft(entry):
+        if not re.fullmatch(rf"zarr\.json|\.lock|{chunk}", name) and not drafts.is_draft(entry):
             raise OutputExistsError(f"{store} also holds {name}, which is not ours to delete")
-
-
-def _is_draft(entry: Path) -> bool:
-    """Whether this is a file that Zarr was writing when it was killed."""
-    return bool(re.fullmatch(r"(zarr|(c|\d+)(\.\d+)*)\.[0-9a-f]{32}\.partial", entry.name))

@@ -52,9 +52,9 @@ class _Reader:
                 raise changed(self.path)
 
     def _version_now(self) -> object:
-        """Our stores' metadata says what they hold. A replacement of any store is a new folder."""
+        """Return what differs once the store is replaced: its folder, or what it says it holds."""
         with suppress(OSError):
-            return os.stat(self.path).st_ino, record.metadata(Path(self.path))
+            return os.stat(self.path).st_ino, record.description(Path(self.path))
         return None
 
     def _read(self, ranges: Ranges) -> Array:
@@ -70,7 +70,10 @@ class _Reader:
 
     def _read_at_once(self, ranges: Ranges) -> Array:
         with arrays.decoding(f"{self._name} has a damaged chunk; saving it again will redo it"):
-            return np.asarray(self.array[slicing.as_slices(ranges)])
+            window = slicing.as_slices(ranges)
+            if self.record:
+                return arrays.read_present(self.array, window)
+            return np.asarray(self.array[window])
 
     def _require_files(self, ranges: Ranges) -> None:
         """Zarr reads a missing chunk as zeros, but our stores have all of theirs."""

@@ -27,12 +27,20 @@ def make(content: Content, complete: bool) -> dict[str, Any]:
     return {"format": FORMAT, "content": content, "complete": complete}
 
 
-def metadata(store: Path) -> Any:
+def metadata(store: Path, name: str = "zarr.json") -> Any:
     """Return the store's zarr.json, or None if it has none that can be read."""
     try:
-        return json.loads((store / "zarr.json").read_bytes())
+        return json.loads((store / name).read_bytes())
     except (OSError, ValueError):
         return None
+
+
+def description(store: Path) -> str:
+    """Return all that any store, of Zarr 2 or 3, says of its array, but for others' attributes."""
+    found = metadata(store) or metadata(store, ".zarray")
+    if isinstance(found, dict) and isinstance(found.get("attributes"), dict):
+        found["attributes"] = found["attributes"].get(KEY)
+    return json.dumps(found, sort_keys=True)
 
 
 def read(store: Path) -> dict[str, Any] | None:

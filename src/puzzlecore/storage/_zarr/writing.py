@@ -18,7 +18,7 @@ from puzzlecore.lazy import LazyArray
 from puzzlecore.storage import _scheduler
 from puzzlecore.storage._chunks import Grid
 from puzzlecore.storage._extra import require
-from puzzlecore.storage._zarr import arrays, folder, record
+from puzzlecore.storage._zarr import arrays, drafts, folder, record
 from puzzlecore.storage._zarr.record import Content
 
 # Zarr spends about a millisecond of Python on each chunk, whatever its size.
@@ -42,11 +42,9 @@ def save(
         grid = _new_grid(final, slicing.shape_of(ranges), lazy.dtype)
         with folder.place_for(final, content, overwrite) as store:
             array = _opened(store, grid, lazy.dtype, content)
-            job = _Job(
-                lazy, ranges, str(store), content, Grid(array.shape, arrays.file_shape(array))
-            )
-            _run(job, array, threads, client)
-            folder.clear_drafts(store)
+            files = Grid(array.shape, arrays.file_shape(array))
+            with drafts.folder_in(store) as draft_folder:
+                _run(_Job(lazy, ranges, store, draft_folder, files), array, threads, client)
             with uninterrupted():
                 array.attrs[record.KEY] = record.make(content, complete=True)
 
@@ -57,29 +55,29 @@ class _Job:
 
     lazy: LazyArray
     ranges: Ranges
-    path: str
-    content: Content
+    store: Path
+    draft_folder: Path
     grid: Grid
 
     def write_chunks(self, numbers: range) -> None:
-        found = record.read(Path(self.path))
-        if found is None or found["content"] != self.content:
-            raise WriteError(f"a worker cannot see {self.path}: use storage that they all share")
-        array = arrays.open_to_write(Path(self.path))
+        if not self.draft_folder.is_dir():
+            raise WriteError(f"a worker cannot see {self.store}: use storage that they all share")
+        array = arrays.open_to_write(self.store)
         for number in numbers:
+            if not self.draft_folder.is_dir():
+                raise WriteError(f"the save of {self.store} has been stopped")
             self.write_chunk(array, number)
 
     def write_chunk(self, array: Any, number: int) -> None:
         """Write one chunk, unless it is there and right. Computing it is the cheap part."""
         part = self.grid.window(number)
         values = read_ranges(self.lazy, slicing.within(self.ranges, part))
-        if (file := Path(self.path, arrays.file_name(array, self.grid.place(number)))).exists():
+        file = self.store / arrays.file_name(array, self.grid.place(number))
+        if file.exists():
             with suppress(InputError), arrays.decoding("damaged"):
-                if np.array_equal(array[part], values):
+                if np.array_equal(arrays.read_present(array, part), values):
                     return
-            file.unlink(missing_ok=True)  # Zarr would read an edge chunk in order to update it
-        with uninterrupted():
-            array[part] = values
+        drafts.put(arrays.encoded(array, part, values), self.draft_folder, file)
 
 
 def _run(job: _Job, array: Any, threads: int, client: Any) -> None:
