@@ -14,7 +14,7 @@ import pytest
 from benchmarks import plots, report
 
 SUITE = Path(__file__).parent
-FILES = ["test_tromino.py", "test_cube.py", "test_debruijn.py", "test_storage.py"]
+FILES = [f"test_{part}.py" for part in ("tromino", "cube", "debruijn", "verify", "storage")]
 
 
 def main():

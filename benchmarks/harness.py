@@ -4,11 +4,14 @@ import ctypes
 import os
 import subprocess
 import sys
+import sysconfig
 import time
 import tracemalloc
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -43,6 +46,19 @@ def memset(array, threads=1, **options):
         run_all(lambda part: ctypes.memset(part.ctypes.data, 0x5A, part.nbytes), parts, threads)
 
     return Rival("memset", LIMIT, run, **options)
+
+
+def script(words):
+    """Return a call that runs the installed command in a new process."""
+    return _process(Path(sysconfig.get_path("scripts"), "puzzlecore"), *words.split())
+
+
+def import_numpy(**options):
+    return Rival("import numpy", LIMIT, _process(sys.executable, "-c", "import numpy"), **options)
+
+
+def _process(*words):
+    return partial(subprocess.run, words, check=True, stdout=subprocess.DEVNULL)
 
 
 def race(benchmark, case, ours, rivals, *, seconds, calls=1, rounds=None, before=tuple, curve=None):

@@ -186,6 +186,17 @@ def test_slice_turns(race, compiled, scaled, n):
     race(f"{count:,} slice turns, N = {n:,}", lambda: ours.apply(algorithm), rivals)
 
 
+def test_repeat(race, scaled):
+    n = scaled(1500, 100)
+    once = " ".join(f"{layer}{'RUF'[layer % 3]}" for layer in range(1, n))
+
+    def turning(text):
+        return lambda: Cube(n).apply(text).stickers
+
+    rival = Rival("written twice", OTHER, turning(f"{once} {once}"), at_most=1.5)
+    race(f"a repeat of {n - 1:,} slice turns, N = {n:,}", turning(f"({once})2"), [rival])
+
+
 def test_memory(weigh, scaled):
     n = scaled(10_000, 1000)
     source = "from puzzlecore.cube import Cube; Cube({}).apply('R 2U x (R U)1000000').is_solved()"

@@ -1,10 +1,6 @@
-import subprocess
-import sys
-import sysconfig
 import timeit
 from functools import partial
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,8 +13,10 @@ from benchmarks.harness import (
     THREADS,
     Rival,
     command,
+    import_numpy,
     memset,
     peer,
+    script,
 )
 from puzzlecore import tromino
 from puzzlecore.tromino import Tiling
@@ -102,17 +100,6 @@ def test_window(race):
     race("1024² window of a 2^32 board", huge, [rival, memset(out)], calls=5)
 
 
-@pytest.mark.parametrize("threads", sorted({1, THREADS}))
-def test_verify(race, compiled, side, threads):
-    board = tromino.tile(side, HOLE)
-    rival = recursion(
-        compiled, side, np.ones_like(board), at_most=2, check=partial(np.array_equal, board)
-    )
-    assert tromino.verify(board, numbered=True)
-    case = f"verify {side}², numbered, {threads} thread{'s' * (threads > 1)}"
-    race(case, lambda: tromino.verify(board, numbered=True, threads=threads), [rival])
-
-
 def test_rectangle(race, scaled):
     shape = scaled((10000, 15001), (400, 601))
     ids, out = Tiling(shape, HOLE).ids, np.ones(shape, np.uint32)
@@ -164,13 +151,8 @@ def test_small_call(race):
 
 
 def test_start_up(race, scaled):
-    def runner(*words):
-        return partial(subprocess.run, words, check=True, stdout=subprocess.DEVNULL)
-
-    script = Path(sysconfig.get_path("scripts"), "puzzlecore")
-    numpy = Rival("import numpy", LIMIT, runner(sys.executable, "-c", "import numpy"), at_most=2)
-    ours = runner(script, "tromino", "tile", "8", "--hole", "0,0")
-    race("`puzzlecore tromino tile 8 --hole 0,0`", ours, [numpy], seconds=scaled(3, 0.01))
+    words = "tromino tile 8 --hole 0,0"
+    race(f"`puzzlecore {words}`", script(words), [import_numpy(at_most=2)], seconds=scaled(3, 0.01))
 
 
 def test_memory(weigh, side):

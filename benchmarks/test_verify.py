@@ -1,0 +1,114 @@
+"""The verifiers and the board reader, against one pass over the same data."""
+
+import os
+from functools import partial
+
+import numpy as np
+import pytest
+
+from benchmarks.harness import (
+    COMPILED,
+    LIMIT,
+    OTHER,
+    PEER,
+    THREADS,
+    Rival,
+    import_numpy,
+    script,
+)
+from puzzlecore import cube, debruijn, tromino
+from puzzlecore.tromino import Tiling
+
+HOLE = (3, 5)
+TAPS = {20: 0b1001, 28: 0b1001}  # of the primitive polynomials x^n + x^3 + 1
+
+
+def one_read(array, **options):
+    return Rival("ndarray.max", LIMIT, array.max, **options)
+
+
+def passing(verify, *arguments, **options):
+    assert verify(*arguments, **options)
+    return partial(verify, *arguments, **options)
+
+
+@pytest.mark.parametrize(("numbered", "target"), [(False, 2), (True, 5)])
+def test_ids(race, scaled, numbered, target):
+    board = tromino.tile(side := scaled(16384, 512), HOLE)
+    ours = passing(tromino.verify, board, numbered=numbered, threads=1)
+    case = f"verify {side}² ids{', numbered' * numbered}, 1 thread"
+    race(case, ours, [one_read(board, at_most=target)], seconds=scaled(2, 0.01))
+
+
+@pytest.mark.skipif(THREADS == 1, reason="needs two cores")
+def test_ids_on_threads(race, scaled):
+    board = tromino.tile(side := scaled(16384, 512), HOLE)
+    ours = passing(tromino.verify, board, numbered=True)
+    rivals = [one_read(board), Rival("1 thread", OTHER, partial(ours, threads=1), bool, at_most=1)]
+    race(f"verify {side}² ids, numbered, {THREADS} threads", ours, rivals, seconds=scaled(2, 0.01))
+
+
+def test_codes(race, scaled):
+    codes = Tiling(side := scaled(16384, 512), HOLE).codes[:]
+    ours = passing(tromino.verify_codes, codes, threads=1)
+    race(f"verify {side}² codes, 1 thread", ours, [one_read(codes)])
+
+
+def test_cube(race, scaled):
+    n = scaled(1000, 100)
+    stickers = cube.Cube(n).apply(cube.scramble(n, 3 * n, seed=1)).stickers
+    ours = passing(cube.verify, stickers, threads=1)
+    race(f"verify a cube of order {n:,}, 1 thread", ours, [one_read(stickers)])
+
+
+@pytest.mark.parametrize("kind", ["least", "shuffled"])
+def test_sequence(race, compiled, scaled, kind):
+    symbols = debruijn.generate(2, n := scaled(28, 20))
+    if kind == "shuffled":
+        compiled("shift_register", symbols, n, TAPS[n], result=None)
+
+    def plain_loop():
+        seen, valid = np.zeros(2**n // 8, np.uint8), np.zeros(1, bool)
+        return compiled("check_windows", symbols, 2, n, 2**n, seen, valid, result=valid)
+
+    rival = Rival("test-and-set loop", COMPILED, plain_loop, np.all, faster=2)
+    ours = passing(debruijn.verify, symbols, threads=1)
+    race(f"verify B(2,{n}), {kind}, 1 thread", ours, [rival], seconds=scaled(4, 0.01))
+
+
+@pytest.mark.parametrize(
+    ("family", "text"),
+    [("tromino", "1 1\n1 0\n"), ("cube", cube.Cube(3).facelets()), ("debruijn", "0011\n")],
+    ids=["tromino", "cube", "debruijn"],
+)
+def test_tiny_file(race, scaled, scratch, family, text):
+    (scratch / "tiny.txt").write_text(text)
+    ours, rival = script(f"{family} verify {scratch}/tiny.txt"), import_numpy(at_most=2)
+    race(f"`puzzlecore {family} verify` of a tiny file", ours, [rival], seconds=scaled(2, 0.01))
+
+
+def test_main_command(race, scaled):
+    words = f"tromino tile {scaled(16384, 512)} --hole 3,5 --verify"
+    race(f"`puzzlecore {words}`", script(words), [import_numpy(at_most=6)], seconds=scaled(3, 0.01))
+
+
+@pytest.fixture
+def board_file(scaled, scratch):
+    """Give a board as plain text, and the words for its size."""
+    Tiling(scaled((3600, 3601), (300, 301))).save(path := scratch / "board.txt")
+    return path, f"a board of {os.path.getsize(path) / 1e6:.0f} MB as text"
+
+
+def test_reading(race, scaled, board_file):
+    path, described = board_file
+    rival = Rival("np.loadtxt", PEER, partial(np.loadtxt, path, np.int64), at_most=1.5)
+    race(
+        f"reading {described}", lambda: tromino.read(path).labels, [rival], seconds=scaled(2, 0.01)
+    )
+
+
+def test_reading_memory(weigh, board_file):
+    path, described = board_file
+    start = "from puzzlecore.tromino import read"
+    case = f"reading {described}, above the interpreter"
+    weigh(case, f"{start}; read({str(path)!r})", 4 * os.path.getsize(path), baseline=start)
