@@ -188,3 +188,8 @@ def test_what_is_generated_reads_back(folder, alphabet, n):
 def test_an_alphabet_of_layout_reads_back_when_it_is_given(folder, alphabet):
     DeBruijnSequence(alphabet, 3).save("a.txt")
     assert verify(read("a.txt", alphabet=alphabet))
+
+
+def test_the_notes_on_a_json_object_name_no_line():
+    _, notes, n = parse_sequence('{"n": 2, "sequence": "0011"}')
+    assert (notes[1:], n) == (["other parts of a JSON object skipped"], 2)

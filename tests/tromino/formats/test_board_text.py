@@ -256,7 +256,9 @@ def test_notes_stay_short_however_much_is_skipped():
         "lines 5002, 5004, 5006 and 297 more skipped as a rule",
     ]
     with pytest.raises(InputError, match="list of tiles"):
-        parse_board("tile=1 row=2 col=3\n" * 20_000)
+        parse_board("tile=1 row=2 col=3\n" * 2000)
+    with pytest.raises(InputError, match=r"more than 100,000 lines.*list of tiles"):
+        parse_board("tile=1 row=2 col=3\n" * 200_000)
 
 
 @pytest.mark.parametrize("suffix", [".txt", ".csv"])
@@ -290,3 +292,11 @@ def test_any_spelling_of_a_number_has_its_value(spelling):
     number = Decimal(spelling.replace(",", "."))
     wanted = int(number) if number == int(number) else spelling
     assert parse_board(f"{spelling};1\n1;1\n").labels.label((0, 0)) == wanted
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [("1 1 2\n1 2 2\n", [[1, 1, 2], [1, 2, 2]]), ("1 0\n1 1\n", [[1, 0], [1, 1]])],
+)
+def test_a_prompt_keeps_the_first_of_only_two_rows(text, rows):
+    assert parse_board("Enter k: " + text).labels.keys.tolist() == rows

@@ -1,4 +1,4 @@
-"""Find the sequence in a text file. docs/debruijn.md states the formats and the policy."""
+"""Find the sequence in a text file. docs/verifying.md states the formats and the policy."""
 
 import re
 
@@ -61,8 +61,9 @@ def _find(
     if is_syntax(">") and (record := announced.fasta(text)):
         header, fasta = record
         return fasta, [Remark(text.count("\n", 0, text.index(">")) + 1, header)]
-    if is_syntax('{":'):
-        text = announced.json_object(text) or text
+    if is_syntax('{":') and (lines := announced.json_object(text)):
+        skipped.part("other parts of a JSON object")
+        text, skipped = lines, Skipped(strict=False)  # these lines are not the file's
 
     body, first_line, around = remarks.peel(text, letters, skipped)
     bare = body.strip()

@@ -1,4 +1,4 @@
-"""Find the board in a text file. docs/tromino.md states the formats and the policy."""
+"""Find the board in a text file. docs/verifying.md states the formats and the policy."""
 
 import re
 from typing import NamedTuple

@@ -18,6 +18,7 @@ from puzzlecore.tromino._formats.captions import Remark
 from puzzlecore.tromino._formats.sheet import Sheet
 from puzzlecore.tromino._shapes import Cell
 
+_MOST_REMARKS = 100_000  # lines of text round a board; each is looked at in Python
 _PROMPT = re.compile(r".*[^\W\d_]{2}.*[:>?]")
 
 
@@ -50,6 +51,8 @@ class Rows:
             raise NoRowsError("the file holds no board")
         self._words = sheet.count_per_line(captions.is_word)
         self.right = self._usual_extent()
+        as_wide = self.lines[sheet.extents[self.lines] == self.right]
+        self._usually_filled = self.right - commonest(sheet.leading[as_wide])
 
     def settle(self) -> None:
         """Skip what is no row, and require that the rest be equally long."""
@@ -65,11 +68,14 @@ class Rows:
         sheet = self._sheet
         for line, below in zip(self.lines[:100].tolist(), self.lines[1:101].tolist(), strict=False):
             prompt = _PROMPT.match(sheet.text(line)[: captions.LONGEST_REMARK // 10])
-            if prompt and self.right >= 3 and self._has_the_width(below) and not self._words[below]:
+            is_last = below == self.lines[-1]  # then the prompt's own line may have set the width
+            width = int(sheet.extents[below]) if is_last else self.right
+            is_a_row = width >= 2 if is_last else width >= 3 and self._has_the_width(below)
+            if prompt and is_a_row and not self._words[below]:
                 rest = Sheet(sheet.text(line)[prompt.end() :].lstrip(" "), sheet.format)
                 labels = rest.labels(0)
                 in_row_below = set(labels) & set(sheet.labels(below))
-                if rest.extents[0] == self.right and 2 * len(in_row_below) >= len(set(labels)):
+                if rest.extents[0] == width and 2 * len(in_row_below) >= len(set(labels)):
                     return line, len(sheet.text(line)) - len(rest.text(0))
         return None
 
@@ -108,8 +114,7 @@ class Rows:
         """Whether a line has a label for every cell of a row, but perhaps the hole."""
         sheet = self._sheet
         filled = sheet.extents[line] - sheet.leading[line]
-        usual = self.right - int(np.median(sheet.leading[self.lines[:1000]]))
-        return self._has_the_width(line) and bool(filled >= usual - 1)
+        return self._has_the_width(line) and bool(filled >= self._usually_filled - 1)
 
     def _strange_words(self, line: int, neighbour: int) -> set[str]:
         """Return a line's words that are not in the next row, as all but the hole's would be."""
@@ -126,7 +131,7 @@ class Rows:
     def _is_text(self, line: int, neighbour: int) -> bool:
         sheet, text = self._sheet, self._sheet.text(line)
         is_full = self._is_full(line)
-        if self._is_needed() and is_full:
+        if is_full and self._is_needed():
             return False
         if captions.is_caption(text):
             return True
@@ -186,6 +191,8 @@ class Rows:
         return any(map(str.__eq__, labels, labels[1:]))
 
     def _skip(self, line: int, taken_for: str) -> None:
+        if len(self.remarks) == _MOST_REMARKS:
+            raise NoRowsError(f"more than {_MOST_REMARKS:,} lines are no rows of a board")
         self._skipped.line(self._sheet.number(line), taken_for)
         self.remarks.append(Remark(self._sheet.number(line), self._sheet.text(line)))
 
