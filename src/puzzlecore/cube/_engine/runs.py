@@ -1,8 +1,7 @@
 """Make moves one after another, in such a way that they can be interrupted and taken back."""
 
+from array import array
 from collections.abc import Sequence
-
-import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore.cube._engine.faces import Faces
@@ -17,7 +16,7 @@ class Run:
     def __init__(self, nodes: Sequence[Node], turns: Array, skipped: int = 0) -> None:
         self._nodes, self._turns = nodes, turns
         # The kernel itself counts the moves, so no interrupt can come between one and its record.
-        self._made = np.array([skipped], np.intp)
+        self._made = array("q", [skipped])
         self._undoing: Run | None = None
 
     def perform(self, faces: Faces) -> None:
@@ -31,6 +30,6 @@ class Run:
     def revert(self, faces: Faces) -> None:
         """Take back the moves that were made. If this is interrupted, call it again."""
         if self._undoing is None:
-            never_made = tree.length(self._nodes) - int(self._made[0])
+            never_made = tree.length(self._nodes) - self._made[0]
             self._undoing = Run(tree.inverted(self._nodes), self._turns, skipped=never_made)
         self._undoing.perform(faces)

@@ -1,3 +1,5 @@
+from array import array
+
 from puzzlecore._core.arguments import Array
 
 def run_turns(
@@ -7,7 +9,7 @@ def run_turns(
     turns: Array,
     tokens: Array,
     start: int,
-    made: Array,
+    made: array[int],
 ) -> None: ...
 def read_face(
     memory: Array, offsets: Array, views: Array, face: int, top: int, out: Array

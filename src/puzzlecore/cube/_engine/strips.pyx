@@ -198,7 +198,7 @@ def run_turns(
     const int32_t[:, ::1] turns,
     const uint32_t[::1] tokens,
     Py_ssize_t start,
-    Py_ssize_t[::1] made,
+    long long[::1] made,
 ):
     """Make ``turns[token]`` for the tokens that are still due, and count them in ``made[0]``.
 

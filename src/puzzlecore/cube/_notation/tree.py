@@ -4,7 +4,7 @@ A *run* is an array of *tokens*. Token 2 * i is the algorithm's i-th distinct mo
 2 * i + 1 is its inverse. A *node* is a run or a `Group`.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -64,8 +64,14 @@ def length(nodes: Sequence[Node]) -> int:
     )
 
 
-def written_out(nodes: Sequence[Node]) -> Iterator[Array]:
-    """Yield the moves of `nodes` as runs. Short ones are joined, and repeats come in batches."""
+def written_out(nodes: Sequence[Node]) -> Iterable[Array]:
+    """Give the moves of `nodes` as runs. Short ones are joined, and repeats come in batches."""
+    if len(nodes) == 1 and not isinstance(run := nodes[0], Group) and len(run):
+        return (run,)
+    return _batches(nodes)
+
+
+def _batches(nodes: Sequence[Node]) -> Iterator[Array]:
     waiting: list[Array] = []
     moves = 0
     for run in _expanded(nodes):
