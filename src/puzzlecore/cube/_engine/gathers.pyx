@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free, malloc
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
 import numpy as np
 
@@ -70,17 +70,6 @@ cdef size_t cover(
         depth += 1
 
 
-cdef inline bint clamp(uint32_t* moves, size_t count, uint32_t last) noexcept nogil:
-    """Say whether no move is above `last`. If one is, make them all harmless."""
-    cdef size_t i
-    cdef uint32_t too_high = 0
-    for i in range(count):
-        too_high |= moves[i] > last
-    if too_high:
-        memset(moves, 0, count * sizeof(uint32_t))
-    return not too_high
-
-
 cdef class Gatherer:
     """Some tables, prepared for one instruction set."""
 
@@ -143,6 +132,7 @@ cdef class Gatherer:
         cdef size_t room = group * size + GATHER_OVERRUN
         cdef size_t first = 0, step, i
         cdef uint32_t chosen[MAX_GROUP]
+        cdef uint32_t move, last_move = self.last_move
         cdef bint in_range = True
         cdef const uint8_t* before
         cdef uint8_t* after
@@ -159,8 +149,10 @@ cdef class Gatherer:
                 before = &states[first, 0]
                 for step in range(steps):
                     for i in range(group):
-                        chosen[i] = <uint32_t>moves[first + i, step]
-                    in_range &= clamp(chosen, group, self.last_move)
+                        move = <uint32_t>moves[first + i, step]
+                        if move > last_move:
+                            move, in_range = 0, False
+                        chosen[i] = move
                     after = scratch + room * (step & 1)
                     if direct and step == steps - 1:
                         after = <uint8_t*>sink.cursor
