@@ -131,7 +131,7 @@ def test_a_verifier_owes_nothing_to_the_producers():
 
 
 def test_commands_use_only_public_names_of_the_families():
-    used = {name for path in (PACKAGE / "cli").glob("*.py") for name in imports(path)}
+    used = {name for path in (PACKAGE / "cli").rglob("*.py") for name in imports(path)}
     of_families = [
         name for name in used if re.match(r"puzzlecore\.(tromino|cube|debruijn|storage)\.", name)
     ]

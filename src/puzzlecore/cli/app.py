@@ -12,9 +12,10 @@ import typer
 from typer.core import TyperGroup
 
 import puzzlecore
-from puzzlecore.cli import compare, cube, cube_solve, cyclic, debruijn, tromino, tromino_verify
+from puzzlecore.cli import compare, cube, debruijn, tromino
 from puzzlecore.cli._console import examples, note
 from puzzlecore.cli._exits import BAD_INPUT, BUG, INTERRUPTED, NO, UNDECIDED, report_bug
+from puzzlecore.cli.debruijn import cyclic
 from puzzlecore.errors import PuzzleError, UndecidedError, UntileableError
 
 
@@ -119,8 +120,6 @@ def _options(
     """L-tromino tilings, Rubik's cubes and de Bruijn sequences at memory speed."""
 
 
-tromino.app.command("verify", epilog=tromino_verify.EXAMPLES)(tromino_verify.verify)
-cube.app.add_typer(cube_solve.app)
 app.add_typer(tromino.app, name="tromino")
 app.add_typer(cube.app, name="cube")
 app.add_typer(debruijn.app, name="debruijn")

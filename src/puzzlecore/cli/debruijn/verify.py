@@ -5,20 +5,23 @@ from typing import Annotated, Any
 import typer
 
 from puzzlecore._core.words import counted, with_article
-from puzzlecore.cli._alphabets import Letters, Size, Words, given_alphabet
 from puzzlecore.cli._console import examples, report_verdict
 from puzzlecore.cli._options import Json, Strict, Threads
-from puzzlecore.cli._sequences import NoStutter, Repeats, parse_block
+from puzzlecore.cli.debruijn.alphabets import Letters, Size, Words, given_alphabet
+from puzzlecore.cli.debruijn.options import NoStutter, Repeats, parse_block
 from puzzlecore.errors import InputError
 
-EXAMPLES = examples(
-    "debruijn verify answer.txt",
-    "debruijn verify dna.fa -a ACGT -n 8",
-    "debruijn verify answer.txt -n 9 --partial",
-    "debruijn verify grid.txt --block 2x2",
+app = typer.Typer()
+
+
+@app.command(
+    epilog=examples(
+        "debruijn verify answer.txt",
+        "debruijn verify dna.fa -a ACGT -n 8",
+        "debruijn verify answer.txt -n 9 --partial",
+        "debruijn verify grid.txt --block 2x2",
+    )
 )
-
-
 def verify(
     file: Annotated[str, typer.Argument(metavar="FILE", help="Text, .npy, .zarr, or - for stdin.")],
     n: Annotated[

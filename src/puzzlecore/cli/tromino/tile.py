@@ -6,16 +6,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from puzzlecore._core.words import counted
-from puzzlecore.cli._boards import (
-    Hole,
-    Holes,
-    OneBased,
-    RegionFile,
-    Size,
-    parse_cell,
-    parse_window,
-    region_of,
-)
 from puzzlecore.cli._console import examples, note, report, use_colour, verdict_facts, verdict_line
 from puzzlecore.cli._exits import NO
 from puzzlecore.cli._options import (
@@ -27,6 +17,16 @@ from puzzlecore.cli._options import (
     check_scheduler,
     suffix_of,
 )
+from puzzlecore.cli.tromino.options import (
+    Hole,
+    Holes,
+    OneBased,
+    RegionFile,
+    Size,
+    parse_cell,
+    parse_window,
+    region_of,
+)
 from puzzlecore.errors import InputError, TooLargeError, UntileableError
 from puzzlecore.verdict import Verdict
 
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from puzzlecore._core.slicing import Ranges
     from puzzlecore.tromino import RegionTiling
 
-app = typer.Typer(help="Tile boards with L-trominoes.", no_args_is_help=True)
+app = typer.Typer()
 
 Effort = Annotated[int, typer.Option(metavar="E", help="Search E times as long before giving up.")]
 

@@ -9,8 +9,14 @@ from typing import Annotated, Final, Literal
 import typer
 
 from puzzlecore.cli._console import examples, note, report
-from puzzlecore.cli._cubes import LARGEST_PRINTED, MOVES_HELP, Lowercase, moves_text, parse_order
 from puzzlecore.cli._options import Json
+from puzzlecore.cli.cube.options import (
+    LARGEST_PRINTED,
+    MOVES_HELP,
+    Lowercase,
+    moves_text,
+    parse_order,
+)
 from puzzlecore.errors import InputError
 
 app = typer.Typer()

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from puzzlecore.cli._console import examples, note, report
-from puzzlecore.cli._cube_lists import Entry, read_cubes, refuse_unreachable
-from puzzlecore.cli._cubes import (
+from puzzlecore.cli._exits import NO
+from puzzlecore.cli._options import Force, Json, Seed, Threads
+from puzzlecore.cli.cube.lists import Entry, read_cubes, refuse_unreachable
+from puzzlecore.cli.cube.options import (
     MOVES_HELP,
     Faces,
     Lowercase,
@@ -19,8 +21,6 @@ from puzzlecore.cli._cubes import (
     moves_text,
     parse_order,
 )
-from puzzlecore.cli._exits import NO
-from puzzlecore.cli._options import Force, Json, Seed, Threads
 from puzzlecore.errors import InputError, PuzzleError, TooLargeError
 
 if TYPE_CHECKING:

@@ -5,23 +5,26 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from puzzlecore.cli._alphabets import Letters, Size, Words, parse_symbols, required_alphabet
-from puzzlecore.cli._boards import parse_window
 from puzzlecore.cli._console import examples, report
 from puzzlecore.cli._options import Force, Json, Scheduler, Threads, check_scheduler, suffix_of
-from puzzlecore.cli._sequences import parse_block, report_written
+from puzzlecore.cli.debruijn.alphabets import Letters, Size, Words, parse_symbols, required_alphabet
+from puzzlecore.cli.debruijn.options import parse_block, report_written
+from puzzlecore.cli.tromino.options import parse_window
 from puzzlecore.errors import InputError
 
 if TYPE_CHECKING:
     from puzzlecore.debruijn import Torus
 
-EXAMPLES = examples(
-    "debruijn torus -k 3 --block 2x2",
-    "debruijn torus -k 2 --block 3x3 -o torus.png --cell 8",
-    "debruijn torus -k 2 --block 3x3 --find 010/111/010",
+app = typer.Typer()
+
+
+@app.command(
+    epilog=examples(
+        "debruijn torus -k 3 --block 2x2",
+        "debruijn torus -k 2 --block 3x3 -o torus.png --cell 8",
+        "debruijn torus -k 2 --block 3x3 --find 010/111/010",
+    )
 )
-
-
 def torus(
     block: Annotated[str, typer.Option(metavar="RxC", help="The rows and columns of a block.")],
     k: Size = None,

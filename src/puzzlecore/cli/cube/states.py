@@ -1,13 +1,13 @@
-"""``puzzlecore cube``."""
+"""``puzzlecore cube apply``, ``order`` and ``verify``."""
 
 import re
 from typing import Annotated, Literal
 
 import typer
 
-from puzzlecore.cli import cube_alg
 from puzzlecore.cli._console import examples, note, report, report_verdict, use_colour
-from puzzlecore.cli._cubes import (
+from puzzlecore.cli._options import Force, Json
+from puzzlecore.cli.cube.options import (
     LARGEST_PRINTED,
     MOVES_HELP,
     Faces,
@@ -18,11 +18,9 @@ from puzzlecore.cli._cubes import (
     moves_text,
     parse_order,
 )
-from puzzlecore.cli._options import Force, Json
 from puzzlecore.errors import InputError
 
-app = typer.Typer(help="Turn and check Rubik's cubes of any order.", no_args_is_help=True)
-app.add_typer(cube_alg.app)
+app = typer.Typer()
 
 
 @app.command(

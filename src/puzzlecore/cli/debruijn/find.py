@@ -1,18 +1,14 @@
-"""``puzzlecore debruijn``: its tree of commands, and ``find`` and ``count``."""
+"""``puzzlecore debruijn find`` and ``count``."""
 
 import math
 from typing import Annotated
 
 import typer
 
-from puzzlecore.cli import (
-    debruijn_generate,
-    debruijn_shortest,
-    debruijn_sprite,
-    debruijn_torus,
-    debruijn_verify,
-)
-from puzzlecore.cli._alphabets import (
+from puzzlecore.cli._console import examples, note, report
+from puzzlecore.cli._exits import NO
+from puzzlecore.cli._options import Json
+from puzzlecore.cli.debruijn.alphabets import (
     Letters,
     Size,
     Words,
@@ -20,16 +16,14 @@ from puzzlecore.cli._alphabets import (
     parse_symbols,
     required_alphabet,
 )
-from puzzlecore.cli._console import examples, note, report
-from puzzlecore.cli._exits import NO
-from puzzlecore.cli._options import Json
-from puzzlecore.cli._sequences import Cycle, WindowLength, least_sequence
+from puzzlecore.cli.debruijn.options import Cycle, WindowLength, least_sequence
 
-app = typer.Typer(help="Make, search and check de Bruijn sequences.", no_args_is_help=True)
+app = typer.Typer()
 
 _MOST_DIGITS = 4000  # Python refuses to write out integers much longer
 
 
+@app.command(epilog=examples("debruijn find -k 2 -n 3 110", "debruijn find -a ACGT -n 7 GATTACA"))
 def find(
     window: Annotated[
         str, typer.Argument(metavar="WINDOW", help="With -k: 110, or 12,0,7. With --words: A,B.")
@@ -58,6 +52,7 @@ def find(
         raise typer.Exit(NO)
 
 
+@app.command(epilog=examples("debruijn count -k 2 -n 5"))
 def count(
     n: WindowLength,
     k: Size = None,
@@ -78,14 +73,3 @@ def count(
     else:
         rounded = f"about {10**fraction:.4f}e{exponent:.0f}"
         report({"count": None, "log10": magnitude}, rounded, as_json)
-
-
-app.command(epilog=debruijn_generate.EXAMPLES)(debruijn_generate.generate)
-app.command(
-    epilog=examples("debruijn find -k 2 -n 3 110", "debruijn find -a ACGT -n 7 GATTACA"),
-)(find)
-app.command(epilog=examples("debruijn count -k 2 -n 5"))(count)
-app.command(epilog=debruijn_shortest.EXAMPLES)(debruijn_shortest.shortest)
-app.command(epilog=debruijn_torus.EXAMPLES)(debruijn_torus.torus)
-app.command(epilog=debruijn_verify.EXAMPLES)(debruijn_verify.verify)
-app.command(epilog=debruijn_sprite.EXAMPLES)(debruijn_sprite.sprite)

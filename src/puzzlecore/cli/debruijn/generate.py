@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from puzzlecore._core.words import spell
-from puzzlecore.cli._alphabets import Letters, Size, Words, for_json, required_alphabet
 from puzzlecore.cli._console import examples
 from puzzlecore.cli._options import (
     Force,
@@ -18,7 +17,8 @@ from puzzlecore.cli._options import (
     parse_number,
     suffix_of,
 )
-from puzzlecore.cli._sequences import (
+from puzzlecore.cli.debruijn.alphabets import Letters, Size, Words, for_json, required_alphabet
+from puzzlecore.cli.debruijn.options import (
     Cycle,
     NoStutter,
     Output,
@@ -33,16 +33,19 @@ from puzzlecore.errors import InputError
 if TYPE_CHECKING:
     from puzzlecore.debruijn import DeBruijnSequence
 
-EXAMPLES = examples(
-    "debruijn generate -k 2 -n 4",
-    "debruijn generate -a ACGT -n 8 -o probe.fa --verify",
-    "debruijn generate --words face,house,car -n 2 --random --seed 1",
-    "debruijn generate -k 2 -n 9 --cycle 360",
-)
+app = typer.Typer()
 
 _SEED_BITS = 53  # of a seed that we choose: as many as any reader of JSON keeps
 
 
+@app.command(
+    epilog=examples(
+        "debruijn generate -k 2 -n 4",
+        "debruijn generate -a ACGT -n 8 -o probe.fa --verify",
+        "debruijn generate --words face,house,car -n 2 --random --seed 1",
+        "debruijn generate -k 2 -n 9 --cycle 360",
+    )
+)
 def generate(
     n: WindowLength,
     k: Size = None,

@@ -6,21 +6,30 @@ from typing import Annotated, Any
 import typer
 
 from puzzlecore._core.words import counted
-from puzzlecore.cli._alphabets import Letters, Words, given_alphabet, parse_symbols, require_text
 from puzzlecore.cli._console import examples, report
 from puzzlecore.cli._options import Force, Json
-from puzzlecore.cli._sequences import parse_block
+from puzzlecore.cli.debruijn.alphabets import (
+    Letters,
+    Words,
+    given_alphabet,
+    parse_symbols,
+    require_text,
+)
+from puzzlecore.cli.debruijn.options import parse_block
 from puzzlecore.errors import InputError
 
-EXAMPLES = examples(
-    "debruijn sprite -o tictactoe",
-    "debruijn sprite -o boards --block 3x3 --cell 24",
-    "debruijn sprite -o digits -a 0123456789 -n 4 --fold --cell 24",
-)
+app = typer.Typer()
 
 _DEFAULT_N = 3
 
 
+@app.command(
+    epilog=examples(
+        "debruijn sprite -o tictactoe",
+        "debruijn sprite -o boards --block 3x3 --cell 24",
+        "debruijn sprite -o digits -a 0123456789 -n 4 --fold --cell 24",
+    )
+)
 def sprite(
     context: typer.Context,
     output: Annotated[str, typer.Option("-o", "--output", metavar="DIR", help="Where to write.")],

@@ -5,17 +5,20 @@ from typing import Annotated, Any
 import typer
 
 from puzzlecore._core.words import counted
-from puzzlecore.cli._alphabets import Letters, Words, given_alphabet, require_text
 from puzzlecore.cli._console import examples, note
 from puzzlecore.cli._options import Force, Json
-from puzzlecore.cli._sequences import Output, check_output, report_written
+from puzzlecore.cli.debruijn.alphabets import Letters, Words, given_alphabet, require_text
+from puzzlecore.cli.debruijn.options import Output, check_output, report_written
 from puzzlecore.errors import InputError
 
-EXAMPLES = examples(
-    "debruijn shortest words.txt", "debruijn shortest words.txt --cyclic -o probe.fa"
+app = typer.Typer()
+
+
+@app.command(
+    epilog=examples(
+        "debruijn shortest words.txt", "debruijn shortest words.txt --cyclic -o probe.fa"
+    )
 )
-
-
 def shortest(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A word on each line; - for stdin.")],
     cyclic: Annotated[bool, typer.Option("--cyclic", help="Words may wrap round the end.")] = False,

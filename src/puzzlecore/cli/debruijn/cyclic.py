@@ -9,10 +9,10 @@ from typing import Annotated, Any, Literal
 import typer
 
 from puzzlecore._core.words import counted, spell
-from puzzlecore.cli._alphabets import hint_other_n, parse_alphabet
 from puzzlecore.cli._console import examples, note, report
 from puzzlecore.cli._exits import NO
 from puzzlecore.cli._options import Json, parse_number
+from puzzlecore.cli.debruijn.alphabets import hint_other_n, parse_alphabet
 from puzzlecore.errors import InputError
 
 EXAMPLES = examples("cyclic 200", "cyclic -l 0x6161616c", "cyclic -n 8 -l faaaaaaa")

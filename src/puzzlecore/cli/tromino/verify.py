@@ -7,23 +7,33 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from puzzlecore._core.words import with_article
-from puzzlecore.cli._boards import Holes, OneBased, RegionFile, parse_holes, parse_size, read_region
 from puzzlecore.cli._console import examples, note, report, verdict_facts, verdict_line
 from puzzlecore.cli._exits import BAD_INPUT, BUG, NO, report_bug
 from puzzlecore.cli._options import Force, Json, Strict, Threads, suffix_of
+from puzzlecore.cli.tromino.options import (
+    Holes,
+    OneBased,
+    RegionFile,
+    parse_holes,
+    parse_size,
+    read_region,
+)
 from puzzlecore.errors import InputError, PuzzleError, WrongSizeError
 from puzzlecore.verdict import Verdict
 
 if TYPE_CHECKING:
     from puzzlecore.tromino import Region
 
-EXAMPLES = examples(
-    "tromino verify board.txt -o fault.png",
-    "tromino verify answers/*.txt --size 8 --hole 3,6 --one-based",
-    "tromino verify answer.csv --region shape.txt",
+app = typer.Typer()
+
+
+@app.command(
+    epilog=examples(
+        "tromino verify board.txt -o fault.png",
+        "tromino verify answers/*.txt --size 8 --hole 3,6 --one-based",
+        "tromino verify answer.csv --region shape.txt",
+    )
 )
-
-
 def verify(
     files: Annotated[
         list[str], typer.Argument(metavar="FILE...", help="Text, .npy, .zarr, or - for stdin.")

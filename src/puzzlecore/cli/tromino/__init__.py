@@ -1,0 +1,9 @@
+"""``puzzlecore tromino``."""
+
+import typer
+
+from puzzlecore.cli.tromino import tile, verify
+
+app = typer.Typer(help="Tile boards with L-trominoes.", no_args_is_help=True)
+app.add_typer(tile.app)
+app.add_typer(verify.app)
