@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 
 import puzzlecore
+from puzzlecore.cli._flags import with_flags
+from tests.released import record
 from tests.support import COMMAND, python
 
 PACKAGE = Path(puzzlecore.__file__).parent
@@ -151,3 +153,21 @@ def test_nothing_outside_a_sequence_uses_its_private_members():
 def test_types_are_shipped():
     assert (PACKAGE / "py.typed").exists()
     assert all(kernel.with_suffix(".pyi").exists() for kernel in PACKAGE.rglob("*.pyx"))
+
+
+def test_the_library_names_arguments_and_the_command_has_a_flag_for_each():
+    flags = {flag for command in record.commands().values() for flag in command["flags"]}
+    messages = [
+        node.value
+        for path in SOURCES
+        if path.suffix == ".py" and "cli" not in path.relative_to(PACKAGE).parts
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and "\n" not in node.value
+    ]
+    named = {name for text in messages for name in re.findall(r"(?<!`)`([\w(). ]+=[^`]*)`", text)}
+    assert len(named) > 10
+    for name in named:
+        assert flags & set(with_flags(f"`{name}`").split()), name
+    flags.remove("--offset")  # which is also a CSS property of the sprites
+    for text in messages:
+        assert not flags & set(re.findall(r"(?<=[ (])--?[a-z][a-z-]*", text)), text

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from puzzlecore import InputError, WrongSizeError, cube, debruijn, storage, tromino
+from puzzlecore.cli._flags import with_flags
 from tests.cli.test_inputs import run
 from tests.support import cli, vectors
 
@@ -115,4 +116,5 @@ def test_checking_a_file(folder, case):
     facts = in_python(case["args"][0], case["args"][3:])
     if "reason" in facts:  # an array holds each blank as NaN
         facts["reason"] = facts["reason"].replace("labelled nan", "labelled ''")
-    assert {key: printed.get(key) for key in facts} == facts
+    for key, fact in facts.items():
+        assert printed.get(key) == (with_flags(fact) if isinstance(fact, str) else fact)

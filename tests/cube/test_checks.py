@@ -107,8 +107,8 @@ def test_another_order_of_faces_is_read_or_hinted_at(n, order):
     text = in_order(cube, order)
     assert Cube.from_facelets(text, faces=order.lower()) == cube
     assert verify(text, faces=order)
-    assert f"--faces {order}" in verify(text).hint
-    assert f"--faces {order}" in verify(text, faces="RUFDLB").hint
+    assert f"`faces={order!r}`" in verify(text).hint
+    assert f"`faces={order!r}`" in verify(text, faces="RUFDLB").hint
 
 
 @pytest.mark.parametrize(("scheme", "letters"), [("japanese", "WRGBOY"), ("WRGOYB", "WRGOYB")])
@@ -116,7 +116,7 @@ def test_another_scheme_is_read_or_hinted_at(scheme, letters):
     cube = Cube(3).apply(scramble(3, seed=1))
     text = cube.facelets().translate(str.maketrans("URFDLB", letters))
     assert Cube.from_facelets(text, scheme=scheme) == cube
-    hinted = verify(text).hint.split("--scheme ")[1].split()[0]
+    hinted = verify(text).hint.split("`scheme='")[1].split("'")[0]
     assert verify(text, scheme=hinted)
     assert scheme != "japanese" or hinted == scheme
 

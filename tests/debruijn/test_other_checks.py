@@ -119,7 +119,7 @@ def test_grids_of_many_tiles_and_grids_of_large_blocks():
         ("aaaabbab", {"repeats": 2}, "'aa' at position 2 has occurred 2 times before"),
         ("aabb", {"repeats": 2, "n": 2}, "need a length of 8, or 9 if linear, not 4"),
         ("abx", {"repeats": 2, "alphabet": "ab"}, "'x' at position 2 is not in the alphabet"),
-        ("01100", {"partial": True, "n": 2}, "--linear"),
+        ("01100", {"partial": True, "n": 2}, "`linear=True`"),
         ("01", {"partial": True, "n": 3, "linear": True}, "no window of 3"),
         ("0001011100", {"linear": False}, "occurred before"),
         ("", {"partial": True}, "empty"),
@@ -141,7 +141,7 @@ def test_a_fault_is_named(symbols, options, words):
     [
         (["01", "1"], {"block": (1, 1)}, "from 1 to 2 cells"),
         (np.zeros(4, int), {"block": (1, 1)}, "rows and columns"),
-        (np.zeros((4, 4), int), {}, "give --block"),
+        (np.zeros((4, 4), int), {}, "give `block=`"),
         (["01", "10"], {"block": (1, 1), "repeats": 2}, "leave them out"),
         ("abc", {"holds": ["ab"], "partial": True}, "leave them out"),
         ("abc", {"holds": ["ab"], "n": 3}, "but n is 3"),

@@ -31,7 +31,7 @@ def test_every_block_is_found_where_it_lies(k, block):
     assert [flat.find(blocks[place]) for place in places] == places
 
     if block == (2, 2) and k % 2 == 0:
-        with pytest.raises(InputError, match=r"cannot wrap.*--flat"):
+        with pytest.raises(InputError, match=r"cannot wrap.*`flat=True`"):
             Torus(k, block)
     else:
         torus = Torus(k, block)

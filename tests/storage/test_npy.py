@@ -44,7 +44,7 @@ def test_fortran_order_is_read_rightly(folder):
 def test_refusals_leave_everything_as_it_was(folder):
     (folder / "a.npy").write_text("mine")
     (folder / "b.npy").mkdir()
-    with pytest.raises(OutputExistsError, match="--force"):
+    with pytest.raises(OutputExistsError, match="`overwrite=True`"):
         storage.save(IDS, "a.npy")
     with pytest.raises(OutputExistsError, match="not a file"):
         storage.save(IDS, "b.npy", overwrite=True)

@@ -246,7 +246,7 @@ def test_counting_from_one():
 
 
 def test_a_likely_misreading_gets_a_hint():
-    assert "--codes" in verify(Tiling(8, (0, 0)).codes).hint
+    assert "`verify_codes`" in verify(Tiling(8, (0, 0)).codes).hint
     tiles = [[i for cell in tile.cells for i in cell] for tile in Tiling(8, (0, 0)).tiles()]
     assert "list of tiles" in verify(tiles).hint
     spoilt = np.array(reference.tile((12, 4)))

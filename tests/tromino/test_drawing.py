@@ -90,7 +90,7 @@ def test_animations_of_the_smallest_and_of_large_boards(folder):
     Tiling(1, (0, 0)).save("one.gif")
     Tiling(64, (0, 0)).save("many.gif", cell=2)
     assert (Image.open("one.gif").n_frames, Image.open("many.gif").n_frames) == (1, 342)
-    with pytest.raises(InputError, match="--window"):
+    with pytest.raises(InputError, match="`window=`"):
         Tiling(4096, (0, 0)).save("huge.gif")
     assert ".gif" in cli("tromino tile 8 --hole 0,0 --steps", code=2).stderr
 

@@ -104,7 +104,7 @@ def test_jupyter_shows_any_tiling_with_its_hole():
 
 def test_what_cannot_be_drawn_is_refused_and_leaves_no_file(folder):
     huge = Tiling(2**32, (0, 0))
-    with pytest.raises(InputError, match=r"save a \.png, or choose a --window"):
+    with pytest.raises(InputError, match=r"save a \.png, or choose a `window=`"):
         Tiling(1024, (0, 0)).picture().save("board.svg")
     with pytest.raises(InputError, match="past the limit"):
         huge.picture().save("board.png")

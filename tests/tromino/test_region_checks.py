@@ -53,7 +53,7 @@ def test_a_whole_tile_too_many_or_too_few_is_a_fault():
     assert not tromino.verify(ids * (ids != 5) * (ids != 12), region=ids != 12)
     assert tromino.verify(ids * (ids != 5), region=ids != 5)
     assert tromino.verify(ids, region=ids != 5, hole_label=5)
-    assert "--hole-label" in tromino.verify(ids, region=ids != 5).hint
+    assert "`hole_label=`" in tromino.verify(ids, region=ids != 5).hint
 
 
 def test_numbering_counts_the_tiles_of_the_region():
@@ -70,8 +70,8 @@ def test_numbering_counts_the_tiles_of_the_region():
 
 def test_several_holes_without_a_region_get_a_hint():
     ids = Region.rectangle(6, [(0, 0), (0, 5), (5, 0)]).tile().ids[:]
-    assert "--region" in tromino.verify(ids).hint
-    assert "--region" in tromino.verify(Region(masks.disc(20)).tile().ids).hint
+    assert "`region=`" in tromino.verify(ids).hint
+    assert "`region=`" in tromino.verify(Region(masks.disc(20)).tile().ids).hint
     with pytest.raises(InputError, match="not both"):
         tromino.verify(ids, region=ids > 0, hole=(0, 0))
 

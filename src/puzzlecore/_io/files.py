@@ -54,7 +54,7 @@ def check_output(path: PathLike, overwrite: bool) -> None:
     if os.path.exists(path) and not os.path.isfile(path):
         raise OutputExistsError(f"{path} exists and is not a file: choose another name")
     if os.path.exists(path) and not overwrite:
-        raise OutputExistsError(f"{path} exists: replace it with --force (overwrite=True)")
+        raise OutputExistsError(f"{path} exists: replace it with `overwrite=True`")
     check_folder(path)
 
 

@@ -32,7 +32,7 @@ class Skipped:
 
     def _refuse_if_strict(self, problem: str) -> None:
         if self.strict:
-            raise InputError(f"{problem}, and --strict (strict=True) skips nothing")
+            raise InputError(f"{problem}, and `strict=True` skips nothing")
 
 
 def _spans(numbers: list[int]) -> str:

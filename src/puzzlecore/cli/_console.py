@@ -8,11 +8,12 @@ from typing import Any
 import typer
 
 from puzzlecore.cli._exits import NO
+from puzzlecore.cli._flags import with_flags
 from puzzlecore.verdict import Verdict
 
 
 def note(message: str) -> None:
-    print(message, file=sys.stderr)
+    print(with_flags(message), file=sys.stderr)
 
 
 def use_colour() -> bool:
@@ -34,13 +35,13 @@ def report_verdict(verdict: Verdict, read: str, as_json: bool, **more_facts: Any
 
 
 def verdict_line(verdict: Verdict) -> str:
-    return "valid" if verdict else f"invalid: {verdict.reason}"
+    return "valid" if verdict else f"invalid: {with_flags(verdict.reason)}"
 
 
 def verdict_facts(verdict: Verdict, base: int = 0) -> dict[str, Any]:
     where = verdict.where and [index + base for index in verdict.where]
-    hint = {"hint": verdict.hint} if verdict.hint else {}
-    return {"valid": verdict.valid, "reason": verdict.reason, "where": where, **hint}
+    hint = {"hint": with_flags(verdict.hint)} if verdict.hint else {}
+    return {"valid": verdict.valid, "reason": with_flags(verdict.reason), "where": where, **hint}
 
 
 def examples(*commands: str) -> str:

@@ -15,6 +15,7 @@ import puzzlecore
 from puzzlecore.cli import compare, cube, debruijn, tromino
 from puzzlecore.cli._console import examples, note
 from puzzlecore.cli._exits import BAD_INPUT, BUG, INTERRUPTED, NO, UNDECIDED, report_bug
+from puzzlecore.cli._flags import with_flags
 from puzzlecore.cli.debruijn import cyclic
 from puzzlecore.errors import PuzzleError, UndecidedError, UntileableError
 
@@ -39,7 +40,7 @@ class _Root(TyperGroup):
 def _failures_reported(as_json: bool) -> Iterator[None]:
     def tell_json(message: str, **facts: Any) -> None:
         if as_json:
-            print(json.dumps({"error": message, **facts}), flush=True)
+            print(json.dumps({"error": with_flags(message), **facts}), flush=True)
 
     def fail(code: int, prefix: str, message: str, *hints: str, **facts: Any) -> NoReturn:
         note("\n".join([prefix + message, *hints]))

@@ -59,7 +59,7 @@ def hint_if_moves(text: str) -> str:
     are_few, stand_apart = len(moves) < _FEWEST_STICKERS, len(moves) == len(words)
     if sum((has_amounts, are_few, stand_apart)) < 2:
         return ""
-    return "these look like moves, which go to `cube solve --scramble` or Cube(n).apply(moves)"
+    return "these look like moves, which go to `Cube(n).apply(moves)`"
 
 
 def _parse(text: str, order: str, scheme: str | None) -> Facelets:
@@ -76,7 +76,7 @@ def _parse(text: str, order: str, scheme: str | None) -> Facelets:
     if not _is_net(text, n):
         return Facelets(reordered(stickers.reshape(6, n, n), order), letters, is_net=False)
     if order != FACES:
-        raise InputError("a net shows where each face is: leave out --faces (faces=)")
+        raise InputError("a net shows where each face is: leave out `faces=`")
     return Facelets(_from_net(stickers, n), letters, is_net=True)
 
 
@@ -93,9 +93,7 @@ def relabelled_by_centres(faces: Array) -> Array:
     """Give each of (6, N, N) stickers the number of the face whose fixed centre has its colour."""
     n = faces.shape[1]
     if n % 2 == 0:
-        raise InputError(
-            f"a cube of order {n} has no fixed centres: leave out --by-centres (by_centres=)"
-        )
+        raise InputError(f"a cube of order {n} has no fixed centres: leave out `by_centres=`")
     centres = faces[:, n // 2, n // 2]
     if len(set(centres.tolist())) < 6:
         raise InputError(f"the centres must have six different colours, not {spell(centres)}")
@@ -163,7 +161,7 @@ def _why_no_facelet(text: str, index: int, scheme: str | None) -> str:
         return f"facelet {index} is {letter!r}, which is not in the scheme {scheme}"
     return (
         f"facelet {index} is {letter!r}: write faces as {FACES} or colours as {WESTERN}, "
-        "or name other colours with --scheme (scheme=)"
+        "or name other colours with `scheme=`"
     )
 
 

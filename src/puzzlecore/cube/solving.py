@@ -284,5 +284,5 @@ def _failure(reason: int, goal: Goal, prefix: str) -> Exception:
         return NoSolutionError(f"{prefix}this cube needs more than {most}")
     return UndecidedError(
         f"{prefix}no solution within {most} was found, nor ruled out: allow more moves, or raise "
-        f"--effort (effort=) from {goal.effort}"
+        f"`effort=` from {goal.effort}"
     )

@@ -176,7 +176,7 @@ def _of_another_kind(
         linear = not kind.partial and _is_nearer_to_linear(length, kind.windows(k, n), n)
     verdict = kinds.judge(candidate, n, linear, kind)
     if may_be_linear and verdict.where and verdict.where[0] > length - n >= 0:
-        hint = "that window wraps round the end: if none should, say --linear (linear=True)"
+        hint = "that window wraps round the end: if none should, say `linear=True`"
         verdict = replace(verdict, hint=hint)
     return replace(verdict, assumed=f"k = {k}, n = {n}, {_form(linear)}, {kind}")
 
@@ -205,7 +205,7 @@ def _of_grid(
     candidate.find_letters()
     if (k := len(candidate.letters)) == 1 and alphabet is None:  # a file of zeros is a mistake
         return Verdict(
-            False, "the grid has only one symbol: if that is the alphabet, give -k 1 or -a"
+            False, "the grid has only one symbol: if that is the alphabet, give `alphabet=1`"
         )
     if flat is None:
         flat = not partial and grids.seems_flat(shape, block, k)

@@ -187,7 +187,7 @@ def _must_transpose(k: int, rows: int, cols: int, flat: bool) -> bool:
     if not flat:
         raise InputError(
             f"this construction cannot wrap {rows}x{cols} blocks of an even number of symbols: "
-            "ask for the flat image, which has every block once, with --flat (flat=True)"
+            "ask for the flat image, which has every block once, with `flat=True`"
         )
     return fitting[0][0]
 

@@ -63,9 +63,9 @@ def test_a_folded_strip_is_nearly_square_and_shows_every_row(tmp_path):
 
 def test_long_strips_shrink_and_then_warn():
     assert SpriteStrip("ab", 7).image().size == (8192, 64)
-    with pytest.warns(UserWarning, match="only 8 pixels wide.*--fold"):
+    with pytest.warns(UserWarning, match="only 8 pixels wide.*`fold=True`"):
         assert SpriteStrip(10, 3).image().size == (8000, 8)
-    with pytest.warns(UserWarning, match="40000 pixels long.*--fold"):
+    with pytest.warns(UserWarning, match="40000 pixels long.*`fold=True`"):
         SpriteStrip(10, 4).image()
     with pytest.warns(UserWarning, match="12288 pixels long"):
         SpriteStrip("ab", 7).image(96)

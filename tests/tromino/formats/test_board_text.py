@@ -234,7 +234,7 @@ def test_no_failure_passes_for_a_board(text):
 
 def test_a_line_in_doubt_is_decided_by_the_options():
     text = "red,red,sky\nred,sky,sky\ngreen,pink,green\n"
-    with pytest.raises(InputError, match=r"--size.*--strict"):
+    with pytest.raises(InputError, match=r"size=.*strict="):
         parse_board(text)
     assert parse_board(text, size=(2, 3)).notes[1:] == ["line 3 skipped as text"]
     assert (

@@ -9,6 +9,7 @@ import typer
 from puzzlecore._core.words import with_article
 from puzzlecore.cli._console import examples, note, report, verdict_facts, verdict_line
 from puzzlecore.cli._exits import BAD_INPUT, BUG, NO, report_bug
+from puzzlecore.cli._flags import with_flags
 from puzzlecore.cli._options import Force, Json, Strict, Threads, suffix_of
 from puzzlecore.cli.tromino.options import (
     Holes,
@@ -173,14 +174,14 @@ def _check_among_many(task: _Task, file: str, as_json: bool) -> int:
     try:
         result = task.check(file)
     except (PuzzleError, MemoryError) as error:
-        problem = str(error) or "out of memory"
+        problem = with_flags(str(error)) or "out of memory"
         report({"file": file, "error": problem}, f"{name}: error: {problem}", as_json)
         return BAD_INPUT
     except Exception as error:  # which must not cost the other files their verdicts
         problem = report_bug(error)
         report({"file": file, "error": problem}, f"{name}: error: {problem}", as_json)
         return BUG
-    hint = f"; hint: {result.verdict.hint}" if result.verdict.hint else ""
+    hint = f"; hint: {with_flags(result.verdict.hint)}" if result.verdict.hint else ""
     line = f"{name}: {verdict_line(result.verdict)}{hint}; read {result.read}"
     report(task.facts(file, result), line, as_json)
     sys.stdout.flush()

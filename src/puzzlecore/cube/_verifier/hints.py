@@ -27,10 +27,10 @@ def hint_for(read: Facelets, faces: str) -> str:
             continue
         if order != FACES:
             listed = "".join(order[FACES.index(face)] for face in faces.upper())
-            advice = f"use --faces {listed} (faces=)"
+            advice = f"use `faces={listed!r}`"
             return f"it is valid if its faces come in the order {listed}: {advice}"
         name = next((name for name, letters in SCHEMES.items() if letters == scheme), scheme)
-        return f"it is valid in another colour scheme: use --scheme {name} (scheme=)"
+        return f"it is valid in another colour scheme: use `scheme={name!r}`"
     return ""
 
 

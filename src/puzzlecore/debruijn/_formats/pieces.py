@@ -43,7 +43,7 @@ def refuse_empty_cells(line: str, name: str, alphabet: Symbols | None) -> None:
     if by_commas or by_tabs or not all(map(splitter(alphabet), quoted)):
         raise InputError(
             f"{name} has an empty cell: write a blank as a symbol, such as -, "
-            "or if it is a space, give the alphabet with -a (alphabet=)"
+            "or if it is a space, give the alphabet with `alphabet=`"
         )
 
 

@@ -90,7 +90,7 @@ def _refuse_a_message(symbols: str | Array, found: Found, n: int | None, has_rem
     if n is not None:
         if k == 1 < n and fits(length, k, n):
             raise InputError(
-                f"{quoted(text)} has only one symbol: if that is the alphabet, give -k 1 or -a"
+                f"{quoted(text)} has only one symbol: if that is the alphabet, give `alphabet=1`"
             )
         return
     if length == k:
@@ -103,8 +103,7 @@ def _refuse_a_message(symbols: str | Array, found: Found, n: int | None, has_rem
         is_message = bool(is_words) and is_plain and k > 1 and likely_n(length, k) == 1
     if is_message:
         raise InputError(
-            f"{quoted(text)} looks like a message and not like a sequence: "
-            "if it is one, give -n 1 (n=1)"
+            f"{quoted(text)} looks like a message and not like a sequence: if it is one, give `n=1`"
         )
 
 

@@ -39,7 +39,7 @@ def checked_n(remarks: list[Remark], length: int, k: int) -> int | None:
         for false in _false_statements(text, length, k, n, letters_swapped):
             raise InputError(
                 f"line {line} says {quoted(false)}, but {counted(length, 'symbol')} of {k} kinds "
-                f"would be B({k},{n}): correct the file, or decide with -n (n=)"
+                f"would be B({k},{n}): correct the file, or decide with `n=`"
             )
     return n if stated else None
 

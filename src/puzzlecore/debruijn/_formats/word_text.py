@@ -64,7 +64,7 @@ def _json_list(text: str) -> list[Any] | None:
             continue
         return [list(map(_text, word)) if isinstance(word, list) else _text(word) for word in words]
     raise InputError(
-        "the file starts a list with [, but is not JSON: mend it, or if [ is a symbol give -a"
+        "the file starts a list with [, but is not JSON: if [ is a symbol, give `alphabet=`"
     )
 
 
@@ -118,7 +118,7 @@ def _refuse_stray_gaps(lines: list[tuple[int, list[str]]]) -> None:
     if with_gaps and whole:
         raise InputError(
             f"line {with_gaps} has gaps between its symbols and line {whole} has none: "
-            "take out any header or, if a space is a symbol, give the alphabet with -a (alphabet=)"
+            "take out any header or, if a space is a symbol, give the alphabet with `alphabet=`"
         )
 
 
@@ -127,7 +127,7 @@ def _joined(pieces: list[str], line: int | None) -> str:
     if any(len(piece) != 1 for piece in pieces):
         raise InputError(
             f"{_shown(pieces, line)} is not one word: keep only a word on each line or, "
-            "if its pieces are symbols, list them all with --words (alphabet=)"
+            "if its pieces are symbols, list them all with `alphabet=[...]`"
         )
     return "".join(pieces)
 

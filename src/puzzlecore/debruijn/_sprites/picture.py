@@ -25,7 +25,7 @@ _CALLER = 3  # frames up from `cell_side`, past the public method
 def cell_side(cells: Array, cell: int | None) -> int:
     """Check a cell's side in pixels, or choose it, and warn if the image will be hard to use."""
     longest = max(cells.shape)
-    fold = "fold it with --fold (fold=True)" if len(cells) == 1 else ""
+    fold = "fold it with `fold=True`" if len(cells) == 1 else ""
     if (widest := png.MAX_SIDE // longest) < _SMALLEST_CELL:
         raise InputError(f"{longest} cells in a line are too many for a picture: {fold}")
     if cell is None:

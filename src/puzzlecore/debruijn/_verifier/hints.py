@@ -25,7 +25,7 @@ def other_kind_hint(length: int, k: int, n: int) -> str:
     """Name the other kinds, if a length is too far from right to come from a slip at the ends."""
     if k < 2 or length == 0 or abs(length - k**n) <= 2 * n:
         return ""
-    return "if it is not meant to have each window once, give --partial, --repeats or --no-stutter"
+    return "unless each window must come once, give `partial=True`, `repeats=` or `stutter=False`"
 
 
 def stray_symbol_hint(candidate: Candidate) -> str:
@@ -45,5 +45,5 @@ def stray_symbol_hint(candidate: Candidate) -> str:
     times = "once" if counts[indices[at]] == 1 else f"{counts[indices[at]]} times"
     return (
         f"{candidate.show(values[at : at + 1])} at position {at} occurs {times}, and most symbols "
-        f"about {usual} times: if it is a stray, remove it, or give the alphabet (-a or -k)"
+        f"about {usual} times: if it is a stray, remove it, or give the alphabet with `alphabet=`"
     )

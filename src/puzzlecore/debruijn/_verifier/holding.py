@@ -8,7 +8,9 @@ from puzzlecore.debruijn._verifier.symbols import Candidate
 from puzzlecore.debruijn._word_list import WordList
 from puzzlecore.verdict import Verdict
 
-_OTHER_SYMBOLS = "it has none of the words' symbols: if it holds indices, give the alphabet (-a)"
+_OTHER_SYMBOLS = (
+    "it has none of the words' symbols: if it holds indices, give the alphabet (`alphabet=`)"
+)
 
 
 def judge(candidate: Candidate, words: WordList, linear: bool) -> Verdict:

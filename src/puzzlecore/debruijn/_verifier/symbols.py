@@ -182,7 +182,7 @@ def _as_row(sequence: Any) -> Any:
         except ValueError:
             raise InputError("a sequence is one row of symbols, not a list of lists") from None
     if len(sequence.shape) != 1:
-        advice = ": for a grid, give --block (block=)" if len(sequence.shape) == 2 else ""
+        advice = ": for a grid, give `block=`" if len(sequence.shape) == 2 else ""
         raise InputError(f"a sequence is one row of symbols, not of shape {sequence.shape}{advice}")
     if sequence.dtype.kind == "V":
         raise InputError("a sequence holds one symbol per place, not records")

@@ -104,7 +104,7 @@ def _holds_other(store: Path, content: Content, overwrite: bool) -> bool:
     if not overwrite:
         raise OutputExistsError(
             f"{store} holds something else ({json.dumps(found['content'])}): "
-            "replace it with --force (overwrite=True)"
+            "replace it with `overwrite=True`"
         )
     _require_only_ours(store)
     return True

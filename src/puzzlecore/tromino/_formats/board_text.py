@@ -143,7 +143,7 @@ def _without_doubt(
             if size is None and not skipped.strict and _is_valid(rest) and not _is_valid(labels):
                 raise InputError(
                     f"line {sheet.number(dropped[0])} may be a row or may be text, and the board "
-                    f"is valid only without it: {captions.DECIDE}; if it is a row, give --strict"
+                    f"is valid only without it: {captions.DECIDE}; or give `strict=True`"
                 )
     return labels
 
@@ -171,5 +171,5 @@ def _refuse_a_message(labels: Labels) -> None:
     if labels.shape == (1, 1) and labels.label((0, 0)) != 0:
         raise InputError(
             f"{quoted(str(labels.label((0, 0))))} alone looks like a message "
-            "and not like a board: if it is a 1x1 board, give --size 1 (size=1)"
+            "and not like a board: if it is a 1x1 board, give `size=1`"
         )

@@ -7,7 +7,7 @@ from puzzlecore.tromino._labels import BLANKS
 from puzzlecore.tromino._shapes import Cell
 
 LONGEST_REMARK = 2000  # characters of a line that are looked at
-DECIDE = "if it is no part of the board, give the board's --size (size=)"
+DECIDE = "if it is no part of the board, give the board's `size=`"
 
 _WORD = re.compile(r"[^\W\d_]{2}")
 _CAPTION = re.compile(

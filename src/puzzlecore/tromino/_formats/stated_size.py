@@ -56,5 +56,5 @@ def _contradiction(line: int, statement: str, shape: Cell) -> InputError:
     board = with_article(f"{shape[0]}x{shape[1]} board")
     return InputError(
         f"line {line} says {quoted(statement)}, but the file holds {board}: correct it, or decide "
-        "with --size (size=)"
+        "with `size=`"
     )

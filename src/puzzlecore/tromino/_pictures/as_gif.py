@@ -39,7 +39,7 @@ def save(
         raise InputError(
             f"a GIF of {full.size[0]}x{full.size[1]} pixels is past the limit of "
             f"{MAX_SIDE} a side: "
-            "choose a --window, or smaller cells"
+            "choose a `window=`, or smaller cells"
         )
     with whole_file(path, overwrite) as file:
         _paint(empty, full, tiling.ids.read(window), file, threads)

@@ -30,7 +30,7 @@ def paint(scene: Scene, file: BinaryIO, threads: int | None) -> None:
     if max(width, height) > png.MAX_SIDE or width * scene.cell > MAX_ROW_PIXELS:
         raise InputError(
             f"a PNG of {width}x{height} pixels is past the limit of {png.MAX_SIDE} a side "
-            f"and {MAX_ROW_PIXELS} in a row of cells: choose a --window, or smaller cells"
+            f"and {MAX_ROW_PIXELS} in a row of cells: choose a `window=`, or smaller cells"
         )
     if scene.read_labels is None:
         _stream(scene, file, threads)
@@ -39,7 +39,7 @@ def paint(scene: Scene, file: BinaryIO, threads: int | None) -> None:
     else:
         raise InputError(
             f"a PNG of {width}x{height} pixels is too large for numbers, which need it "
-            "within 8192x8192: choose a --window, or leave them out"
+            "within 8192x8192: choose a `window=`, or leave them out"
         )
 
 

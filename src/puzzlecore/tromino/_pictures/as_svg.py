@@ -29,7 +29,7 @@ def paint(scene: Scene) -> str:
     if rows * cols > MAX_CELLS:
         raise InputError(
             f"{rows}x{cols} cells are too many for an SVG, which holds "
-            f"{MAX_CELLS} (512x512): save a .png, or choose a --window"
+            f"{MAX_CELLS} (512x512): save a .png, or choose a `window=`"
         )
     opening = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '

@@ -72,9 +72,9 @@ def check_samplable(shape: Cell) -> None:
     if math.prod(shape) > MAX_SAMPLED_CELLS:
         raise TooLargeError(
             f"the region spans {board_name(shape)}, and sampling stops at {MAX_SAMPLED_CELLS} "
-            "cells: use tile(seed=...), which is not uniform"
+            "cells: use `tile(seed=...)`, which is not uniform"
         )
-    advice = "use tile(seed=...), which is not uniform"
+    advice = "use `tile(seed=...)`, which is not uniform"
     require_memory(sum(shape) * (16 << min(shape)), f"sampling {board_name(shape)} cells", advice)
 
 

@@ -26,7 +26,7 @@ def hint_for(judge: Judge, verdict: Verdict) -> str:
         and min(board.shape) > 1
         and Judge(board, corner, 1).verdict_on_codes()
     ):
-        return "these look like shape codes; check them with --codes (verify_codes)"
+        return "these look like shape codes; check them with `verify_codes`"
     if looks_like_a_list_of_tiles(board):
         return LIST_OF_TILES
     return _hint_on_gaps(judge, verdict)
@@ -41,9 +41,9 @@ def _hint_on_gaps(judge: Judge, verdict: Verdict) -> str:
         is_gap = label in (0, -1) and (
             "alone, as" in verdict.reason or "more than" in verdict.reason
         )
-        return "for several holes or another shape, give --region (region=)" if is_gap else ""
+        return "for several holes or another shape, give `region=`" if is_gap else ""
     if cell == judge.outline.cells.first_gap() and not judge.numbered:
-        return f"if {spell_label(label)} marks the cells outside, give --hole-label (hole_label=)"
+        return f"if {spell_label(label)} marks the cells outside, give `hole_label=`"
     return ""
 
 
