@@ -24,6 +24,7 @@ LAYERS = [
     ["lazy"],
     ["_io"],
     ["_draw", "storage"],
+    ["_grids"],
     FAMILIES,
     ["_comparisons"],
     ["compare", "jit"],

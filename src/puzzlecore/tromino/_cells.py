@@ -8,8 +8,8 @@ import numpy as np
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.slicing import Ranges
 from puzzlecore._core.words import with_article
+from puzzlecore._grids.shapes import Cell, board_name
 from puzzlecore.lazy import LazyArray
-from puzzlecore.tromino._shapes import Cell, board_name
 
 
 class AnyLayout(Protocol):

@@ -9,11 +9,11 @@ from puzzlecore._core import slicing
 from puzzlecore._core.slicing import Window
 from puzzlecore._core.threads import thread_count
 from puzzlecore._core.words import with_article
+from puzzlecore._grids.labels import as_board
+from puzzlecore._grids.shapes import Cell, board_name, checked_hole
 from puzzlecore._io import any_array
 from puzzlecore._io.labels import plain_label
 from puzzlecore.errors import InputError, TooLargeError
-from puzzlecore.tromino._labels import as_board
-from puzzlecore.tromino._shapes import Cell, board_name, checked_hole
 from puzzlecore.tromino._verifier.hints import hint_for
 from puzzlecore.tromino._verifier.judge import Judge
 from puzzlecore.tromino._verifier.regions import Outline

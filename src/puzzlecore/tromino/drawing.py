@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 
 from puzzlecore._core.slicing import Window
 from puzzlecore._core.words import with_article
-from puzzlecore.tromino._labels import as_board
+from puzzlecore._grids.labels import as_board
+from puzzlecore._grids.shapes import board_name
 from puzzlecore.tromino._pictures.of_labels import scene_of
-from puzzlecore.tromino._shapes import board_name
 from puzzlecore.tromino._verifier.regions import Outline
 from puzzlecore.tromino._verifier.stores import holds_codes, place_on_whole, recorded_region
 from puzzlecore.tromino.checks import verify, verify_codes

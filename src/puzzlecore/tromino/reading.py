@@ -10,13 +10,13 @@ from numpy.typing import DTypeLike, NDArray
 from puzzlecore import storage
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.words import with_article
+from puzzlecore._grids.labels import BLANKS, Labels, as_board
+from puzzlecore._grids.shapes import Cell, Size, board_name, checked_shape
 from puzzlecore._io.decoding import read_text
 from puzzlecore._io.files import PathLike
 from puzzlecore.errors import WrongSizeError
 from puzzlecore.storage import StoredArray
 from puzzlecore.storage.files import is_stored
-from puzzlecore.tromino._labels import BLANKS, Labels, as_board
-from puzzlecore.tromino._shapes import Cell, Size, board_name, checked_shape
 from puzzlecore.tromino._verifier.hints import LIST_OF_TILES, looks_like_a_list_of_tiles
 from puzzlecore.tromino._verifier.stores import is_a_window
 

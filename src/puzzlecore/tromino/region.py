@@ -17,12 +17,12 @@ from puzzlecore._core.memory import require_memory
 from puzzlecore._core.slicing import Ranges, Window
 from puzzlecore._core.threads import thread_count
 from puzzlecore._core.words import counted
+from puzzlecore._grids import footprints, masks, shapes
+from puzzlecore._grids.footprints import Bitmap, Footprint
+from puzzlecore._grids.shapes import Cell, Size
 from puzzlecore._io.files import PathLike
-from puzzlecore.tromino import _footprints, _masks, _shapes
-from puzzlecore.tromino._footprints import Bitmap, Footprint
 from puzzlecore.tromino._layouts.tileable import why_untileable
 from puzzlecore.tromino._pictures.colouring import OUTSIDE_CODE, Colouring
-from puzzlecore.tromino._shapes import Cell, Size
 from puzzlecore.tromino.tiling import Tiling
 
 __all__ = ["Region", "RegionTiling"]
@@ -47,7 +47,7 @@ class Region:
     """
 
     def __init__(self, mask: ArrayLike | str | Sequence[str]) -> None:
-        self._cells: Footprint = _masks.footprint_of(mask)
+        self._cells: Footprint = masks.footprint_of(mask)
         self._notes: tuple[str, ...] = ()
 
     @classmethod
@@ -80,7 +80,7 @@ class Region:
         >>> Region.rectangle((2**32, 5), [(0, 0), (2**31, 4)])
         <Region: 21474836478 cells of 4294967296x5>
         """
-        return cls._of(_masks.punctured(_shapes.checked_shape(size), holes, int(one_based)))
+        return cls._of(masks.punctured(shapes.checked_shape(size), holes, int(one_based)))
 
     @classmethod
     def read(cls, path: PathLike) -> Region:
@@ -130,7 +130,7 @@ class Region:
         """
         ranges = slicing.resolve_solid(window, self.shape, "mask")
         require_memory(slicing.size_of(ranges), "this mask", "choose a window")
-        return self._cells[_shapes.as_box(ranges)]
+        return self._cells[shapes.as_box(ranges)]
 
     def tile(
         self,
@@ -269,20 +269,20 @@ class Region:
         return {"shape": self.shape, "cells": self._cells.record, "notes": self._notes}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self._cells = _footprints.from_record(state["shape"], state["cells"])
+        self._cells = footprints.from_record(state["shape"], state["cells"])
         self._notes = state["notes"]
 
     def __repr__(self) -> str:
-        return f"<Region: {counted(self.area, 'cell')} of {_shapes.board_name(self.shape)}>"
+        return f"<Region: {counted(self.area, 'cell')} of {shapes.board_name(self.shape)}>"
 
 
 def _checked_effort(effort: int) -> int:
-    return integer(effort, "effort", 1, _shapes.MAX_EFFORT)
+    return integer(effort, "effort", 1, shapes.MAX_EFFORT)
 
 
 def footprint(region: Region | ArrayLike) -> Footprint:
     """Return the cells of a region, or of anything that could make one."""
-    return region._cells if isinstance(region, Region) else _masks.footprint_of(region)
+    return region._cells if isinstance(region, Region) else masks.footprint_of(region)
 
 
 class RegionTiling(Tiling):
@@ -341,7 +341,7 @@ class RegionTiling(Tiling):
     def _shown_codes(self, where: Ranges) -> Array:
         codes = super()._shown_codes(where)
         if self._is_a_shape:
-            codes[~footprint(self._asked)[_shapes.as_box(where)]] = OUTSIDE_CODE
+            codes[~footprint(self._asked)[shapes.as_box(where)]] = OUTSIDE_CODE
         return codes
 
     def _recipe(self, name: str) -> dict[str, Any]:
@@ -375,7 +375,7 @@ class RegionTiling(Tiling):
 
     def __repr__(self) -> str:
         left = f", {counted(self.cells_left, 'cell')} left" if self.cells_left else ""
-        name = _shapes.board_name(self._shape)
+        name = shapes.board_name(self._shape)
         return f"<RegionTiling: {counted(self.tile_count, 'tile')} on {name}{left}>"
 
 

@@ -13,12 +13,13 @@ from puzzlecore._core.memory import require_memory
 from puzzlecore._core.slicing import Ranges, Window
 from puzzlecore._core.threads import thread_count
 from puzzlecore._core.words import spell
+from puzzlecore._grids import shapes
+from puzzlecore._grids.shapes import Cell, Size
 from puzzlecore._io import files
 from puzzlecore._io.any_array import read_ranges
 from puzzlecore._io.files import PathLike
 from puzzlecore.errors import InputError, OutOfRangeError, UntileableError
 from puzzlecore.lazy import LazyArray
-from puzzlecore.tromino import _shapes
 from puzzlecore.tromino._cells import AnyLayout, Cells
 from puzzlecore.tromino._formats import writing
 from puzzlecore.tromino._layouts.bricks import plan
@@ -27,7 +28,6 @@ from puzzlecore.tromino._layouts.square import SquareLayout
 from puzzlecore.tromino._layouts.tileable import why_untileable
 from puzzlecore.tromino._pictures.colouring import Colouring, colour_cells
 from puzzlecore.tromino._pictures.scene import around
-from puzzlecore.tromino._shapes import Cell, Size
 from puzzlecore.tromino.picture import Picture
 from puzzlecore.verdict import Verdict
 
@@ -102,8 +102,8 @@ def is_tileable(size: Size, hole: Cell | None = None, *, one_based: bool = False
     >>> print(is_tileable((4, 5)).reason)
     4x5 has 20 cells: neither 20 nor 19 is a multiple of 3; try 4x6 without a hole
     """
-    shape, base = _shapes.checked_shape(size), int(one_based)
-    reason = why_untileable(shape, _shapes.checked_hole(hole, shape, base), base)
+    shape, base = shapes.checked_shape(size), int(one_based)
+    reason = why_untileable(shape, shapes.checked_hole(hole, shape, base), base)
     return Verdict(not reason, reason)
 
 
@@ -151,11 +151,11 @@ class Tiling:
     """
 
     def __init__(self, size: Size, hole: Cell | None = None) -> None:
-        self._shape = shape = _shapes.checked_shape(size)
-        self._hole = hole = _shapes.checked_hole(hole, shape)
+        self._shape = shape = shapes.checked_shape(size)
+        self._hole = hole = shapes.checked_hole(hole, shape)
         self._area = shape[0] * shape[1]
         self._layout: AnyLayout
-        if hole and _shapes.is_classic(shape):
+        if hole and shapes.is_classic(shape):
             self._layout = SquareLayout(shape[0].bit_length() - 1, *hole)
         elif reason := why_untileable(shape, hole):
             raise UntileableError(reason)
@@ -207,7 +207,7 @@ class Tiling:
             None where there is no tile, as on a hole.
         """
         row, col, base = integer(row, "row"), integer(col, "col"), int(one_based)
-        if problem := _shapes.why_off_board("cell", row, col, self._shape, base):
+        if problem := shapes.why_off_board("cell", row, col, self._shape, base):
             raise OutOfRangeError(problem)
         found = self._tile_over(row - base, col - base, base)
         return found if found.id else None
@@ -363,7 +363,7 @@ class Tiling:
 
     @property
     def _colouring(self) -> Colouring:
-        return "classic" if _shapes.is_classic(self._shape) else "any"
+        return "classic" if shapes.is_classic(self._shape) else "any"
 
     def _shown_codes(self, where: Ranges) -> Array:
         return read_ranges(self.codes, where)

@@ -8,6 +8,8 @@ import numpy as np
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import require_memory
 from puzzlecore._core.words import quoted
+from puzzlecore._grids.labels import BLANKS, Labels, with_names
+from puzzlecore._grids.shapes import Cell
 from puzzlecore._io.skipped import Skipped
 from puzzlecore.errors import InputError
 from puzzlecore.tromino._formats import brackets, captions, delimiters
@@ -16,8 +18,6 @@ from puzzlecore.tromino._formats.captions import Remark
 from puzzlecore.tromino._formats.rows import NoRowsError, Rows, commonest, ragged_rows
 from puzzlecore.tromino._formats.sheet import Sheet
 from puzzlecore.tromino._formats.stated_size import check_stated_size
-from puzzlecore.tromino._labels import BLANKS, Labels, with_names
-from puzzlecore.tromino._shapes import Cell
 from puzzlecore.tromino._verifier.hints import LIST_OF_TILES
 from puzzlecore.tromino._verifier.judge import Judge
 

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from puzzlecore.tromino._labels import BLANKS
-from puzzlecore.tromino._shapes import Cell
+from puzzlecore._grids.labels import BLANKS
+from puzzlecore._grids.shapes import Cell
 
 LONGEST_REMARK = 2000  # characters of a line that are looked at
 DECIDE = "if it is no part of the board, give the board's `size=`"

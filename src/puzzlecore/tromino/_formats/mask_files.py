@@ -8,13 +8,13 @@ import numpy as np
 
 from puzzlecore import storage
 from puzzlecore._core.arguments import Array
+from puzzlecore._grids.footprints import Footprint
+from puzzlecore._grids.mask_text import parse_rows
+from puzzlecore._grids.masks import of_array
 from puzzlecore._io.decoding import name_of, read_text
 from puzzlecore._io.files import PathLike
 from puzzlecore.errors import InputError, TooLargeError
 from puzzlecore.storage.files import is_stored
-from puzzlecore.tromino._footprints import Footprint
-from puzzlecore.tromino._formats.mask_text import parse_rows
-from puzzlecore.tromino._masks import of_array
 from puzzlecore.tromino._verifier.stores import recorded_region
 
 if TYPE_CHECKING:

@@ -11,12 +11,12 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.words import counted
+from puzzlecore._grids.shapes import Cell
 from puzzlecore._io.skipped import Skipped
 from puzzlecore.errors import InputError
 from puzzlecore.tromino._formats import captions, delimiters, frames
 from puzzlecore.tromino._formats.captions import Remark
 from puzzlecore.tromino._formats.sheet import Sheet
-from puzzlecore.tromino._shapes import Cell
 
 _MOST_REMARKS = 100_000  # lines of text round a board; each is looked at in Python
 _PROMPT = re.compile(r".*[^\W\d_]{2}.*[:>?]")

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from puzzlecore._core.words import quoted, with_article
+from puzzlecore._grids.shapes import Cell
 from puzzlecore.errors import InputError
 from puzzlecore.tromino._formats.captions import LONGEST_REMARK, Remark
-from puzzlecore.tromino._shapes import Cell
 
 _NUMBER = r"((?:2(?:\^|\*\*))?[1-9]\d{0,9})(?![\d^*]|\.\d)"
 _SHAPE = re.compile(

@@ -6,8 +6,8 @@ The choices made here fix the numbering of the tiles, which stored boards rely o
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
+from puzzlecore._grids.shapes import Cell
 from puzzlecore.tromino._layouts.tileable import why_untileable
-from puzzlecore.tromino._shapes import Cell
 
 Motif: TypeAlias = tuple[tuple[tuple[int, int], ...], ...]  # each cell's (id, code)
 

@@ -1,7 +1,7 @@
 """Which rectangles with at most one hole can be tiled, by Ash and Golomb's classification."""
 
 from puzzlecore._core.words import counted
-from puzzlecore.tromino._shapes import MAX_SIDE, Cell
+from puzzlecore._grids.shapes import MAX_SIDE, Cell
 
 
 def why_untileable(shape: Cell, hole: Cell | None, base: int = 0) -> str:

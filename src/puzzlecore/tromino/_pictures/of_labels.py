@@ -8,11 +8,11 @@ import numpy as np
 from puzzlecore._core import slicing
 from puzzlecore._core.arguments import Array, integer
 from puzzlecore._core.slicing import Ranges, Window
-from puzzlecore.tromino._labels import Labels, read_block
+from puzzlecore._grids.labels import Labels, read_block
+from puzzlecore._grids.shapes import Cell
 from puzzlecore.tromino._pictures import scene
 from puzzlecore.tromino._pictures.colouring import FAULTY_CODE, HOLE_CODE, OUTSIDE_CODE, RED
 from puzzlecore.tromino._pictures.scene import Ring, Scene
-from puzzlecore.tromino._shapes import Cell
 from puzzlecore.tromino._verifier.pieces import Piece
 from puzzlecore.tromino._verifier.regions import Outline
 from puzzlecore.verdict import Verdict

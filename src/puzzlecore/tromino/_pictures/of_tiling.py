@@ -7,13 +7,13 @@ from puzzlecore._core import slicing
 from puzzlecore._core.arguments import Array, integer
 from puzzlecore._core.slicing import Ranges, Window
 from puzzlecore._draw.colours import BLACK
+from puzzlecore._grids.shapes import Cell
 from puzzlecore._io.any_array import read_ranges
 from puzzlecore.errors import InputError
 from puzzlecore.lazy import LazyArray
 from puzzlecore.tromino._pictures import scene
 from puzzlecore.tromino._pictures.colouring import UNLAID_CODE, Colouring
 from puzzlecore.tromino._pictures.scene import Ring, Scene
-from puzzlecore.tromino._shapes import Cell
 
 
 class Tiled(Protocol):

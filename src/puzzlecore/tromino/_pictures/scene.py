@@ -10,8 +10,8 @@ from puzzlecore._core import slicing
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.slicing import Ranges
 from puzzlecore._draw.colours import WHITE, Colour, ink_on
+from puzzlecore._grids.shapes import Cell
 from puzzlecore.tromino._pictures.colouring import FAULTY_CODE, INKS, Colouring, colour_cells
-from puzzlecore.tromino._shapes import Cell
 
 MAX_CELL = 256  # pixels
 OUTLINED_FROM = 6

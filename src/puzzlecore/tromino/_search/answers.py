@@ -10,14 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlecore._core.arguments import Array
+from puzzlecore._grids.footprints import Bitmap, Footprint, Punctured
+from puzzlecore._grids.shapes import Cell, box_shape, middle_of, whole_box
 from puzzlecore.errors import UndecidedError, UntileableError
-from puzzlecore.tromino._footprints import Bitmap, Footprint, Punctured
 from puzzlecore.tromino._layouts.holes import BLOCK
 from puzzlecore.tromino._layouts.tileable import why_untileable
 from puzzlecore.tromino._search import counting, patches, refusals, solver
 from puzzlecore.tromino._search.proofs import Problem, Refuted
 from puzzlecore.tromino._search.solver import Settings, Stalled
-from puzzlecore.tromino._shapes import Cell, box_shape, middle_of, whole_box
 
 # With fewer cells than this for each hole, patches would make up most of the board anyway.
 _CELLS_PER_HOLE = 512

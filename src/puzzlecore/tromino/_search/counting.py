@@ -15,9 +15,9 @@ from puzzlecore._core import progress
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import fits_in_memory, require_memory
 from puzzlecore._core.threads import run_all
+from puzzlecore._grids.shapes import Cell, board_name
 from puzzlecore.errors import TooLargeError
 from puzzlecore.tromino._search.transfer import FLOOR, count_steps, weigh_steps
-from puzzlecore.tromino._shapes import Cell, board_name
 
 MAX_WIDTH = 24  # the states then take 256 MiB
 MAX_WORK = 2**44  # updates of a state: about an hour

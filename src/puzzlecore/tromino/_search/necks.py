@@ -11,8 +11,8 @@ from itertools import product
 import numpy as np
 
 from puzzlecore._core.arguments import Array
+from puzzlecore._grids.shapes import Box, Cell
 from puzzlecore.tromino._search.runs import Part, Parts
-from puzzlecore.tromino._shapes import Box, Cell
 
 
 def part_behind(

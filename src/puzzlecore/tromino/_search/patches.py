@@ -13,13 +13,13 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import require_memory
-from puzzlecore.tromino._footprints import Punctured
+from puzzlecore._grids.footprints import Punctured
+from puzzlecore._grids.shapes import Cell, box_shape, grown
 from puzzlecore.tromino._layouts.holes import BLOCK, MOTIF_SIDE, NOTCH, SPARE_COLUMNS
 from puzzlecore.tromino._search.proofs import Problem, Refuted
 from puzzlecore.tromino._search.runs import Runs, unrolled
 from puzzlecore.tromino._search.scattered import Stored, Tiler
 from puzzlecore.tromino._search.solver import Settings, Stalled, solve
-from puzzlecore.tromino._shapes import Cell, box_shape, grown
 
 # Blocks round a hole, for each unit of effort. A collar doubles if its patch proves too tight.
 _WIDEST_COLLAR = 8

@@ -12,13 +12,8 @@ from typing import Protocol
 import numpy as np
 
 from puzzlecore._core.arguments import Array
-from puzzlecore.tromino._footprints import Punctured
-from puzzlecore.tromino._search import learning, necks
-from puzzlecore.tromino._search.board import Board
-from puzzlecore.tromino._search.ordering import Order
-from puzzlecore.tromino._search.pruning import prune
-from puzzlecore.tromino._search.runs import Part, Parts
-from puzzlecore.tromino._shapes import (
+from puzzlecore._grids.footprints import Punctured
+from puzzlecore._grids.shapes import (
     Box,
     Cell,
     box_round,
@@ -28,6 +23,11 @@ from puzzlecore.tromino._shapes import (
     whole_box,
     within_box,
 )
+from puzzlecore.tromino._search import learning, necks
+from puzzlecore.tromino._search.board import Board
+from puzzlecore.tromino._search.ordering import Order
+from puzzlecore.tromino._search.pruning import prune
+from puzzlecore.tromino._search.runs import Part, Parts
 
 # Tightening takes some forty refutations, so larger windows stay as they were found.
 _LARGEST_TIGHTENED = 1 << 18

@@ -3,11 +3,11 @@
 import numpy as np
 
 from puzzlecore._core.words import counted
+from puzzlecore._grids.footprints import Footprint
+from puzzlecore._grids.shapes import MAX_EFFORT, Box, Cell, box_shape, grown, within_box
 from puzzlecore.errors import UndecidedError, UntileableError
-from puzzlecore.tromino._footprints import Footprint
 from puzzlecore.tromino._search.proofs import Refuted
 from puzzlecore.tromino._search.runs import Part
-from puzzlecore.tromino._shapes import MAX_EFFORT, Box, Cell, box_shape, grown, within_box
 
 _LARGEST_DRAWN = 40  # cells a side
 

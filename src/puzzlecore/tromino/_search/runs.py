@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlecore._core.arguments import Array
+from puzzlecore._grids.shapes import Box, Cell
 from puzzlecore.tromino._search.joining import leaders
-from puzzlecore.tromino._shapes import Box, Cell
 
 
 class Runs(NamedTuple):

@@ -12,12 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlecore._core.arguments import Array
+from puzzlecore._grids.shapes import Cell, middle_of, shifted
 from puzzlecore.tromino._layouts.searched import ids_of
 from puzzlecore.tromino._search.joining import copy_runs, leaders
 from puzzlecore.tromino._search.proofs import Problem, Refuted
 from puzzlecore.tromino._search.runs import Runs, numbered, unrolled
 from puzzlecore.tromino._search.solver import Settings, Stalled, solve
-from puzzlecore.tromino._shapes import Cell, middle_of, shifted
 
 _CANVAS_CELLS = 1 << 20  # a failure costs the whole canvas a second search, patch by patch
 _SPRAWLING = 16  # a patch's bounding box has over so many times its cells, and exceeds a canvas

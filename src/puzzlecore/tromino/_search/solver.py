@@ -15,13 +15,13 @@ from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import require_memory
 from puzzlecore._core.threads import run_all
 from puzzlecore._core.words import with_article
+from puzzlecore._grids.shapes import Cell, board_name, box_round, box_shape
 from puzzlecore.tromino._search import bricks, learning
 from puzzlecore.tromino._search.board import PADDING, Board
 from puzzlecore.tromino._search.ordering import Order
 from puzzlecore.tromino._search.proofs import Problem, Refuted
 from puzzlecore.tromino._search.pruning import prune
 from puzzlecore.tromino._search.sweep import Sweep
-from puzzlecore.tromino._shapes import Cell, board_name, box_round, box_shape
 
 # Two for the board, two for its order, one for the answer, and less than one for blocks.
 _BYTES_PER_CELL = 6

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from puzzlecore.tromino._labels import read_block, spell_label
-from puzzlecore.tromino._shapes import box_round
+from puzzlecore._grids.labels import read_block, spell_label
+from puzzlecore._grids.shapes import box_round
 from puzzlecore.tromino._verifier.judge import Judge
 from puzzlecore.verdict import Verdict
 

@@ -12,8 +12,8 @@ from puzzlecore._core import progress, slicing
 from puzzlecore._core.memory import fits_in_memory
 from puzzlecore._core.slicing import Ranges
 from puzzlecore._core.threads import map_ordered
-from puzzlecore.tromino._labels import Labels, same_label, spell_label
-from puzzlecore.tromino._shapes import Cell
+from puzzlecore._grids.labels import Labels, same_label, spell_label
+from puzzlecore._grids.shapes import Cell
 from puzzlecore.tromino._verifier import pieces
 from puzzlecore.tromino._verifier.numbering import Claims, Roll
 from puzzlecore.tromino._verifier.pieces import Piece

@@ -4,7 +4,7 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import require_memory
-from puzzlecore.tromino._shapes import Cell
+from puzzlecore._grids.shapes import Cell
 from puzzlecore.tromino._verifier import ids
 from puzzlecore.tromino._verifier.pieces import Piece
 

@@ -9,9 +9,9 @@ import numpy as np
 from puzzlecore._core import slicing
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.slicing import Ranges, divide_up
+from puzzlecore._grids.labels import Labels, read_block
+from puzzlecore._grids.shapes import Cell
 from puzzlecore._io import any_array
-from puzzlecore.tromino._labels import Labels, read_block
-from puzzlecore.tromino._shapes import Cell
 from puzzlecore.tromino._verifier import shapes
 
 # A cell's verdict depends on its neighbours' neighbours.

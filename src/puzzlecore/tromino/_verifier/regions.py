@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from puzzlecore._core.arguments import Array
-from puzzlecore.tromino._footprints import Footprint
-from puzzlecore.tromino._labels import BLANKS, is_nan, read_block
-from puzzlecore.tromino._shapes import Cell, box_round, shifted, whole_box
+from puzzlecore._grids.footprints import Footprint
+from puzzlecore._grids.labels import BLANKS, is_nan, read_block
+from puzzlecore._grids.shapes import Cell, box_round, shifted, whole_box
 from puzzlecore.tromino._verifier.pieces import Piece
 
 _TEXT_MARKS = BLANKS | {"#", "X", "x", "*"}

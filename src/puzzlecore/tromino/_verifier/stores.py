@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from puzzlecore._grids.footprints import Footprint, from_record
+from puzzlecore._grids.shapes import Cell
 from puzzlecore._io.any_array import stored_content
 from puzzlecore.errors import InputError
-from puzzlecore.tromino._footprints import Footprint, from_record
-from puzzlecore.tromino._shapes import Cell
 from puzzlecore.tromino._verifier.pieces import HALO
 
 

@@ -14,8 +14,8 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.slicing import divide_up
+from puzzlecore._grids.shapes import Box, Cell, box_shape, whole_box
 from puzzlecore.errors import InputError
-from puzzlecore.tromino._shapes import Box, Cell, box_shape, whole_box
 
 _ROW_SHIFT = np.uint64(32)  # a hole's key is row * 2**32 + column
 

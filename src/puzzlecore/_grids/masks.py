@@ -9,11 +9,11 @@ import numpy as np
 from puzzlecore._core import slicing
 from puzzlecore._core.arguments import Array, integer_array
 from puzzlecore._core.memory import allocate
+from puzzlecore._grids.footprints import Bitmap, Punctured
+from puzzlecore._grids.mask_text import parse_rows
+from puzzlecore._grids.shapes import Cell, checked_shape, why_off_board
 from puzzlecore._io import any_array
 from puzzlecore.errors import InputError
-from puzzlecore.tromino._footprints import Bitmap, Punctured
-from puzzlecore.tromino._formats.mask_text import parse_rows
-from puzzlecore.tromino._shapes import Cell, checked_shape, why_off_board
 
 _BAND_CELLS = 1 << 22
 _FILE_NAME = re.compile(r".*\w\.[A-Za-z]{3,4}")

@@ -1,0 +1,1 @@
+"""What any family of tilings needs: masks and their files, tables of labels, and pictures."""
