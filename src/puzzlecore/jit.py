@@ -128,7 +128,7 @@ _kernel_tile_id_at = _link(
     "tromino._layouts.square", "tile_id_at", types.uint64(types.intc, *[types.uint64] * 4)
 )
 _kernel_gather = _link(
-    "cube._engine.gathers", "gather_checked", types.intc(_u8, _u32, _u8, types.uintp)
+    "cube._engine.batch.gathers", "gather_checked", types.intc(_u8, _u32, _u8, types.uintp)
 )
 _kernel_find = _link(
     "debruijn._least.ranking", "debruijn_find", types.uint64(types.uint32, types.intc, _u16)

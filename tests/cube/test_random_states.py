@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from puzzlecore import InputError, TooLargeError, cube
-from puzzlecore.cube import Cube, _random_states, pieces, scrambles
+from puzzlecore.cube import Cube, _pieces, _random_states, scrambles
 
 
 def sample(n, count):
@@ -34,18 +34,18 @@ def test_they_are_reachable_and_seeded(n):
 @pytest.mark.parametrize("n", [3, 4, 5])
 def test_every_place_shows_every_piece_equally_often(n):
     rows = sample(n, 1500)
-    places = [*pieces.corners(n), *pieces.wings(n).reshape(-1, 2)]
-    places += list(pieces.edges(n)) if n % 2 else []
+    places = [*_pieces.corners(n), *_pieces.wings(n).reshape(-1, 2)]
+    places += list(_pieces.edges(n)) if n % 2 else []
     assert all(is_uniform(rows[:, piece], 24) for piece in places)
-    centres = pieces.orbits(n)[1:, 1:].reshape(-1, 1)
+    centres = _pieces.orbits(n)[1:, 1:].reshape(-1, 1)
     assert all(is_uniform(rows[:, centre], 6) for centre in centres)
 
 
 def test_both_parities_come_up_and_corners_are_independent_of_edges():
-    rows, corners = sample(3, 3000), pieces.identities("corner")
-    orders = [[corners[tuple(c)].home for c in row] for row in rows[:, pieces.corners(3)].tolist()]
-    assert is_uniform([pieces.is_odd(order) for order in orders], 2)
-    assert is_uniform(rows[:, [pieces.corners(3)[7, 0], pieces.edges(3)[0, 0]]], 36)
+    rows, corners = sample(3, 3000), _pieces.identities("corner")
+    orders = [[corners[tuple(c)].home for c in row] for row in rows[:, _pieces.corners(3)].tolist()]
+    assert is_uniform([_pieces.is_odd(order) for order in orders], 2)
+    assert is_uniform(rows[:, [_pieces.corners(3)[7, 0], _pieces.edges(3)[0, 0]]], 36)
 
 
 def test_pocket_cubes_lie_at_the_published_distances():

@@ -11,7 +11,7 @@ from numpy.testing import assert_array_equal
 from puzzlecore import InputError, TooLargeError
 from puzzlecore._core import memory
 from puzzlecore.cube import Cube, MoveTable, Permutation, duplicates, reference, unique
-from puzzlecore.cube._engine import breadth_first, walks
+from puzzlecore.cube._engine.explore import breadth_first, walks
 from tests.support import guarded
 
 HALF, QUARTER = ("", "2", "'"), ("", "'")

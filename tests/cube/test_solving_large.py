@@ -8,7 +8,7 @@ import pytest
 
 from puzzlecore import InputError, TooLargeError, UndecidedError, cube
 from puzzlecore._core import memory
-from puzzlecore.cube import Algorithm, Cube, pieces, reference, solving
+from puzzlecore.cube import Algorithm, Cube, _pieces, reference, solving
 from puzzlecore.cube._notation import parser, script
 from puzzlecore.cube._solvers.reduction import method
 from tests.support import cli
@@ -106,7 +106,7 @@ def test_a_turn_of_the_middle_is_undone_by_one():
 @pytest.mark.parametrize("n", [4, 5, 6, 8, 9])
 def test_two_swapped_wings(either_way, n):
     """With frames 2 and 8, which are the two wings of the edge UF, this is the "flipped edge"."""
-    for orbit in pieces.wings(n):
+    for orbit in _pieces.wings(n):
         for frames in [2, 8], [0, 13]:
             solved(with_cycled(n, orbit[frames]))
 
@@ -114,8 +114,8 @@ def test_two_swapped_wings(either_way, n):
 @pytest.mark.parametrize("n", [4, 6, 8])
 def test_the_parities_of_even_cubes(n):
     """Two corners alone may be swapped, or two whole edges; or one whole edge flipped."""
-    wings = pieces.wings(n).swapaxes(0, 1)  # by frame: UF is 2 and 8, and UB is 0 and 20
-    for places in pieces.corners(n)[:2], wings[[[2, 8], [0, 20]]], wings[[2, 8]]:
+    wings = _pieces.wings(n).swapaxes(0, 1)  # by frame: UF is 2 and 8, and UB is 0 and 20
+    for places in _pieces.corners(n)[:2], wings[[[2, 8], [0, 20]]], wings[[2, 8]]:
         state = with_cycled(n, places)
         assert not state.is_solved()
         solved(state)
@@ -124,13 +124,13 @@ def test_the_parities_of_even_cubes(n):
 @pytest.mark.parametrize("n", [4, 5, 7, 12])
 def test_three_cycled_centres(n):
     random = np.random.default_rng(n)
-    for orbit in pieces.orbits(n)[1:, 1:].reshape(-1, 24):
+    for orbit in _pieces.orbits(n)[1:, 1:].reshape(-1, 24):
         cells = 4 * random.choice(6, 3, replace=False) + random.integers(4, size=3)
         assert 0 < solved(with_cycled(n, orbit[cells])) <= 12
 
 
 def test_three_cycled_centres_of_a_huge_cube():
-    assert solved(with_cycled(600, pieces.orbits(600)[17, 250, [0, 5, 10]])) <= 12
+    assert solved(with_cycled(600, _pieces.orbits(600)[17, 250, [0, 5, 10]])) <= 12
 
 
 def test_a_regular_pattern_takes_far_fewer_moves_than_a_random_state():
@@ -168,7 +168,7 @@ def test_max_length_is_met_or_undecided():
 
 
 def test_an_unreachable_cube_is_refused_with_its_rule():
-    flipped = with_cycled(6, pieces.wings(6)[1, 0])
+    flipped = with_cycled(6, _pieces.wings(6)[1, 0])
     with pytest.raises(InputError, match="flipped or wrong wing"):
         cube.solve(flipped)
     with pytest.raises(InputError, match=r"state 1: .* wrong centres"):

@@ -11,7 +11,7 @@ from numpy.testing import assert_array_equal
 
 from puzzlecore import InputError, TooLargeError
 from puzzlecore.cube import Cube, Permutation, order, reference, scramble, verify
-from puzzlecore.cube._engine import miniature, runs, steps
+from puzzlecore.cube._engine.single import miniature, runs, steps
 from tests.cube.strategies import sequences
 from tests.support import vectors
 

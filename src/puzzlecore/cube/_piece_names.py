@@ -9,7 +9,7 @@ unnamed, so UF is a middle edge and U is a fixed centre.
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
-from puzzlecore.cube import pieces
+from puzzlecore.cube import _pieces
 from puzzlecore.cube._geometry import AROUND, FACES
 
 Kind: TypeAlias = Literal["corner", "edge", "wing", "centre"]
@@ -88,5 +88,5 @@ def _twist(kind: Kind, start: int, end: int, n: int) -> int:
         return 0
     if kind == "edge":
         return 1
-    clockwise = next(places for places in pieces.corners(n).tolist() if start in places)
+    clockwise = next(places for places in _pieces.corners(n).tolist() if start in places)
     return 1 if clockwise[clockwise.index(end) - 1] == start else -1

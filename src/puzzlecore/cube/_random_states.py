@@ -7,7 +7,7 @@ import numpy as np
 from puzzlecore._core import progress
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import allocate, require_memory
-from puzzlecore.cube import pieces
+from puzzlecore.cube import _pieces
 
 _BAND_ORBITS = 1 << 15  # a few milliseconds of shuffling
 
@@ -21,14 +21,14 @@ def random_stickers(n: int, random: np.random.Generator) -> Array:
     stickers = faces.reshape(-1)
     if n > 1:
         corner_order = random.permutation(8)
-        _deal(stickers, pieces.corners(n), corner_order, random)
+        _deal(stickers, _pieces.corners(n), corner_order, random)
     if n > 1 and n % 2:
         edge_order = random.permutation(12)
-        if pieces.is_odd(edge_order.tolist()) != pieces.is_odd(corner_order.tolist()):
+        if _pieces.is_odd(edge_order.tolist()) != _pieces.is_odd(corner_order.tolist()):
             edge_order[:2] = edge_order[1::-1].copy()
-        _deal(stickers, pieces.edges(n), edge_order, random)
+        _deal(stickers, _pieces.edges(n), edge_order, random)
     if n > 3:
-        for orbit in pieces.wings(n):
+        for orbit in _pieces.wings(n):
             stickers[orbit] = stickers[orbit[random.permutation(24)]]
         _shuffle_centres(faces, random)
     return faces

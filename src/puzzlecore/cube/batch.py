@@ -22,9 +22,10 @@ from puzzlecore._core.memory import allocate, require_memory, worth_streaming
 from puzzlecore._core.threads import run_all, thread_count
 from puzzlecore._native import simd
 from puzzlecore.cube import _stickers
-from puzzlecore.cube._engine import tables, walks
-from puzzlecore.cube._engine.breadth_first import Search
-from puzzlecore.cube._engine.gathers import Gatherer
+from puzzlecore.cube._engine.batch.gathers import Gatherer
+from puzzlecore.cube._engine.explore import walks
+from puzzlecore.cube._engine.explore.breadth_first import Search
+from puzzlecore.cube._engine.single import tables
 from puzzlecore.cube._geometry import FACES, ROTATIONS
 from puzzlecore.cube._notation.moves import Turn, move_for
 from puzzlecore.cube.duplicates import unique

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from puzzlecore._core.arguments import flag, integer_array
 from puzzlecore._core.memory import allocate, require_memory
 from puzzlecore._core.words import counted
-from puzzlecore.cube._engine.row_sets import BYTES_PER_ROW, RowSet
+from puzzlecore.cube._engine.explore.row_sets import BYTES_PER_ROW, RowSet
 from puzzlecore.errors import InputError
 
 __all__ = ["unique"]

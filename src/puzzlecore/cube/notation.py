@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any, Literal, TypeAlias
 
 from puzzlecore._core.arguments import Array, integer
-from puzzlecore.cube._engine.miniature import with_long_repeats_reduced
+from puzzlecore.cube._engine.single.miniature import with_long_repeats_reduced
 from puzzlecore.cube._notation import metrics
 from puzzlecore.cube._notation.metrics import Metric
 from puzzlecore.cube._notation.moves import ROTATION_ABOUT

@@ -9,8 +9,8 @@ from puzzlecore._core.arguments import Array, integer
 from puzzlecore._core.memory import require_memory
 from puzzlecore._core.words import counted, with_article
 from puzzlecore.cube import _piece_names
-from puzzlecore.cube._engine import tables
-from puzzlecore.cube._engine.miniature import Miniature
+from puzzlecore.cube._engine.single import tables
+from puzzlecore.cube._engine.single.miniature import Miniature
 from puzzlecore.cube._stickers import MAX_ORDER
 from puzzlecore.cube.notation import Algorithm, Lowercase, script_of
 from puzzlecore.errors import InputError

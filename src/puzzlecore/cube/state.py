@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 from puzzlecore._core.arguments import integer
 from puzzlecore._core.memory import allocate
 from puzzlecore.cube import _facelets, _stickers
-from puzzlecore.cube._engine.faces import Faces
-from puzzlecore.cube._engine.steps import Step, plan
-from puzzlecore.cube._engine.strips import write_face
+from puzzlecore.cube._engine.single.faces import Faces
+from puzzlecore.cube._engine.single.steps import Step, plan
+from puzzlecore.cube._engine.single.strips import write_face
 from puzzlecore.cube._geometry import FACES, ROTATIONS, B, D, F, L, R, U
 from puzzlecore.cube.notation import Algorithm, Lowercase, script_of
 from puzzlecore.cube.picture import Picture, View, palette

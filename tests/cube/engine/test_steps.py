@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from puzzlecore import TooLargeError
 from puzzlecore._core import memory
 from puzzlecore.cube import Algorithm, Cube, Permutation, reference
-from puzzlecore.cube._engine import costs, miniature, runs, tables
+from puzzlecore.cube._engine.single import costs, miniature, runs, tables
 from puzzlecore.cube._notation import tree
 from tests.cube.strategies import sequences
 

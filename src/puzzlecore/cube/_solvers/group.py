@@ -14,7 +14,7 @@ from itertools import permutations, product
 import numpy as np
 
 from puzzlecore._core.arguments import Array
-from puzzlecore.cube import pieces
+from puzzlecore.cube import _pieces
 from puzzlecore.cube._geometry import FACES, D, U, opposite
 from puzzlecore.cube.permutation import Permutation
 
@@ -42,7 +42,7 @@ def inverse(cubes: Array) -> Array:
 @cache
 def places() -> Array:
     """Return where each sticker lies among the 54 of a 3x3x3."""
-    corners, edges = pieces.corners(3), pieces.edges(3)
+    corners, edges = _pieces.corners(3), _pieces.edges(3)
     return np.concatenate([corners[:, 0], edges[:, 0], corners[:, 1], edges[:, 1], corners[:, 2]])
 
 
@@ -64,7 +64,7 @@ def moves() -> Array:
 @cache
 def symmetries() -> Array:
     """Return the 48 rotations and reflections. Each permutes the axes and reverses some."""
-    homes = pieces.homes("corner") + pieces.homes("edge")
+    homes = _pieces.homes("corner") + _pieces.homes("edge")
     # A sticker is known by its own face and by all the faces of its piece.
     stickers = [(homes[s % PIECES][s // PIECES], homes[s % PIECES]) for s in range(STICKERS)]
     numbers = {(face, frozenset(piece)): s for s, (face, piece) in enumerate(stickers)}

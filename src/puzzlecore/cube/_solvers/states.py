@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlecore._core.arguments import Array
-from puzzlecore.cube import pieces
+from puzzlecore.cube import _pieces
 from puzzlecore.cube._geometry import ROTATIONS, R, U
 from puzzlecore.cube._solvers import colours, group
 from puzzlecore.cube._solvers.group import PIECES, STICKERS
@@ -54,10 +54,10 @@ def replay(states: Array, n: int, solutions: Solutions) -> None:
 def _layout(n: int) -> tuple[Array, Array, Array]:
     """Return the stickers' places, two that never move, and by their colours each colour's face."""
     if n == 3:
-        places, anchors = group.places(), pieces.fixed_centres(n)[[U, R]]
+        places, anchors = group.places(), _pieces.fixed_centres(n)[[U, R]]
     else:
-        places, anchors = np.zeros(STICKERS, int), pieces.corners(n)[_STILL_CORNER, :2]
-        places[np.arange(8)[:, None] + PIECES * np.arange(3)] = pieces.corners(n)
+        places, anchors = np.zeros(STICKERS, int), _pieces.corners(n)[_STILL_CORNER, :2]
+        places[np.arange(8)[:, None] + PIECES * np.arange(3)] = _pieces.corners(n)
     first, second = anchors // n**2
     faces = np.zeros((6, 6, 6), np.uint8)
     for held in ROTATIONS:
@@ -69,7 +69,7 @@ def _layout(n: int) -> tuple[Array, Array, Array]:
 def _stickers_by_faces() -> Array:
     """For corners and for edges: the sticker with a given face, and a given one next to it."""
     stickers = np.full((2, 6, 6), STICKERS, np.uint8)
-    for piece, faces in enumerate(pieces.homes("corner") + pieces.homes("edge")):
+    for piece, faces in enumerate(_pieces.homes("corner") + _pieces.homes("edge")):
         for k, face in enumerate(faces):
             stickers[int(len(faces) == 2), face, faces[(k + 1) % len(faces)]] = PIECES * k + piece
     return stickers

@@ -6,7 +6,7 @@ from itertools import islice, permutations
 import numpy as np
 
 from puzzlecore._core.arguments import Array
-from puzzlecore.cube import _facelets, pieces
+from puzzlecore.cube import _facelets, _pieces
 from puzzlecore.cube._facelets import SCHEMES, Facelets
 from puzzlecore.cube._geometry import FACES, ROTATIONS
 from puzzlecore.cube._verifier.rules import broken_rule
@@ -61,7 +61,7 @@ def _outline(stickers: Array) -> Array:
 
 def _has_real_pieces(outline: Array) -> bool:
     n, stickers = outline.shape[1], outline.reshape(-1)
-    if n % 2 and tuple(stickers[pieces.fixed_centres(n)].tolist()) not in ROTATIONS:
+    if n % 2 and tuple(stickers[_pieces.fixed_centres(n)].tolist()) not in ROTATIONS:
         return False
-    corners = stickers[pieces.corners(n)].tolist() if n > 1 else []
-    return all(tuple(colours) in pieces.identities("corner") for colours in corners)
+    corners = stickers[_pieces.corners(n)].tolist() if n > 1 else []
+    return all(tuple(colours) in _pieces.identities("corner") for colours in corners)

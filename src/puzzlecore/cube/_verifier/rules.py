@@ -8,7 +8,7 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.threads import map_ordered
-from puzzlecore.cube import pieces
+from puzzlecore.cube import _pieces
 from puzzlecore.cube._facelets import COLOUR_NAMES, WESTERN
 from puzzlecore.cube._geometry import FACES, ROTATIONS, across
 from puzzlecore.cube._verifier import orbits
@@ -53,7 +53,7 @@ class _Cube:
     def check_large_pieces(self) -> None:
         """Check what a cube of order 3 or less has too: fixed centres, corners and middle edges."""
         n = self._n
-        centres = self._stickers[pieces.fixed_centres(n)].tolist()
+        centres = self._stickers[_pieces.fixed_centres(n)].tolist()
         if n % 2 and tuple(centres) not in ROTATIONS:
             raise _BrokenRuleError(
                 f"wrong centres: no way of holding the cube puts {self._spelt(centres)} "
@@ -62,7 +62,7 @@ class _Cube:
         if n == 1:
             return
 
-        corner_homes, twists = self._identify("corner", pieces.corners(n))
+        corner_homes, twists = self._identify("corner", _pieces.corners(n))
         if twist := sum(twists) % 3:
             way = "clockwise" if twist == 1 else "anticlockwise"
             raise _BrokenRuleError(
@@ -71,18 +71,18 @@ class _Cube:
         if n % 2 == 0:
             return
 
-        edge_homes, flips = self._identify("edge", pieces.edges(n))
+        edge_homes, flips = self._identify("edge", _pieces.edges(n))
         if sum(flips) % 2:
             raise _BrokenRuleError(
                 "flipped edge: an odd number of the twelve middle edges are flipped"
             )
-        if sum(map(pieces.is_odd, (corner_homes, edge_homes, centres))) % 2:
+        if sum(map(_pieces.is_odd, (corner_homes, edge_homes, centres))) % 2:
             raise _BrokenRuleError("parity: two pieces are swapped, and turns cannot swap only two")
 
     def check_wings(self) -> None:
         if self._n < 4:
             return
-        colours = np.ascontiguousarray(self._stickers[pieces.wings(self._n)])
+        colours = np.ascontiguousarray(self._stickers[_pieces.wings(self._n)])
         if bad := orbits.first_bad_wing(colours):
             orbit, frame = bad
             edge = FACES[frame // 4] + FACES[across(frame) // 4]
@@ -104,10 +104,10 @@ class _Cube:
 
     def _identify(self, kind: str, places: Array) -> tuple[list[int], list[int]]:
         """Return where each corner or edge belongs, and how far it is twisted or flipped."""
-        known = pieces.identities(kind)
+        known = _pieces.identities(kind)
         homes: list[int] = []
         turns: list[int] = []
-        for faces, shown in zip(pieces.homes(kind), self._stickers[places].tolist(), strict=True):
+        for faces, shown in zip(_pieces.homes(kind), self._stickers[places].tolist(), strict=True):
             colours = tuple(shown)
             name = f"the {kind} at {''.join(FACES[face] for face in faces)}"
             if colours not in known:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlecore._core.arguments import Array
-from puzzlecore.cube import pieces
+from puzzlecore.cube import _pieces
 from puzzlecore.cube._geometry import B, D, F, L, R, U
 from puzzlecore.cube._solvers.reduction import targets
 from puzzlecore.cube._solvers.reduction.masks import Masks
@@ -110,7 +110,7 @@ def _commutators() -> tuple[Array, Array]:
     The orbits of a row run from the diagonal to the middle, so those two are tested. Returns the
     three turns, and the commutator for the middle.
     """
-    middle, diagonal = targets.MIDDLE, targets.Kind(5, pieces.orbits(5)[1, 1])
+    middle, diagonal = targets.MIDDLE, targets.Kind(5, _pieces.orbits(5)[1, 1])
     slices = middle.turns(1, 3)
     column, face, row = every_choice(slices, middle.turns(0, 4), slices)
     axis, _, quarters = unpacked(column)

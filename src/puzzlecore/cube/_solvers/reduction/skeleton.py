@@ -7,11 +7,11 @@ import numpy as np
 from puzzlecore._core.arguments import Array
 from puzzlecore.cube._geometry import AROUND, FACES, ROTATIONS, opposite
 from puzzlecore.cube._notation.moves import parse_move
+from puzzlecore.cube._pieces import Colours
 from puzzlecore.cube._solvers import group, pocket, standard, states
 from puzzlecore.cube._solvers.reduction.turns import packed
 from puzzlecore.cube.checks import verify
 from puzzlecore.cube.permutation import Permutation
-from puzzlecore.cube.pieces import Colours
 from puzzlecore.cube.state import Cube
 
 # For each face of the cube as a solver holds it, the real face.

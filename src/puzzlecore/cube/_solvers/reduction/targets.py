@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlecore._core.arguments import Array
-from puzzlecore.cube import pieces
+from puzzlecore.cube import _pieces
 from puzzlecore.cube._geometry import across
 from puzzlecore.cube._notation.moves import Turn, move_for
 from puzzlecore.cube._solvers.reduction.turns import packed, unpacked
@@ -58,10 +58,10 @@ class Kind:
         return _move_table(self.n).apply(stickers, sequences, out=stickers, threads=1)
 
 
-WINGS = Kind(4, pieces.wings(4)[0, :, 0], is_wings=True)
-DIAGONAL = Kind(4, pieces.orbits(4)[1, 1])  # centres on the diagonals of the faces
-MIDDLE = Kind(5, pieces.orbits(5)[1, 2])  # those in the middle layers of an odd cube
-OBLIQUE = Kind(6, pieces.orbits(6)[[1, 2], [2, 1]])  # all others
+WINGS = Kind(4, _pieces.wings(4)[0, :, 0], is_wings=True)
+DIAGONAL = Kind(4, _pieces.orbits(4)[1, 1])  # centres on the diagonals of the faces
+MIDDLE = Kind(5, _pieces.orbits(5)[1, 2])  # those in the middle layers of an odd cube
+OBLIQUE = Kind(6, _pieces.orbits(6)[[1, 2], [2, 1]])  # all others
 
 
 class Target(NamedTuple):
@@ -75,7 +75,7 @@ def unsolved_wings(faces: Array) -> list[Target]:
     cell_of = np.zeros((6, 6), np.uint8)
     for frame in range(24):
         cell_of[frame // 4, across(frame) // 4] = frame
-    colours = faces.reshape(-1)[pieces.wings(faces.shape[1])]
+    colours = faces.reshape(-1)[_pieces.wings(faces.shape[1])]
     orbits = np.ascontiguousarray(cell_of[colours[..., 0], colours[..., 1]])
     return [
         Target(WINGS, (depth,), homes)
@@ -85,7 +85,7 @@ def unsolved_wings(faces: Array) -> list[Target]:
 
 
 def centres_of(faces: Array) -> Array:
-    """Return the centres by cell, row and column: as in `pieces.orbits`, but from depth 1."""
+    """Return the centres by cell, row and column: as in `_pieces.orbits`, but from depth 1."""
     n = faces.shape[1]
     spun = (np.rot90(face, -quarters) for face in faces for quarters in range(4))
     return np.ascontiguousarray([face[1 : n // 2, 1 : (n + 1) // 2] for face in spun])

@@ -4,8 +4,8 @@ from array import array
 from collections.abc import Sequence
 
 from puzzlecore._core.arguments import Array
-from puzzlecore.cube._engine.faces import Faces
-from puzzlecore.cube._engine.strips import run_turns
+from puzzlecore.cube._engine.single.faces import Faces
+from puzzlecore.cube._engine.single.strips import run_turns
 from puzzlecore.cube._notation import tree
 from puzzlecore.cube._notation.tree import Node
 

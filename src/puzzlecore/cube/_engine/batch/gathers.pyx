@@ -9,14 +9,14 @@ from puzzlecore._native cimport simd
 from puzzlecore._native.simd cimport SIMD_AVX2, SIMD_AVX512, SIMD_PORTABLE, static_require
 from puzzlecore._native.sink cimport SINK_ROOM, Sink, advance, close_sink, open_sink
 
-from puzzlecore.cube._engine import plans
+from puzzlecore.cube._engine.batch import plans
 
 
 cdef extern from "Python.h":
     const bint PY_LITTLE_ENDIAN
 
 
-cdef extern from "cube/_engine/gathers.h" nogil:
+cdef extern from "cube/_engine/batch/gathers.h" nogil:
     enum:
         GATHER_OVERRUN
         SMALL_STATE

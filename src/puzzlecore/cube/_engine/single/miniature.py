@@ -9,10 +9,10 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import require_memory
-from puzzlecore.cube import pieces
-from puzzlecore.cube._engine import tables
-from puzzlecore.cube._engine.faces import Faces
-from puzzlecore.cube._engine.orbits import permute_orbits
+from puzzlecore.cube import _pieces
+from puzzlecore.cube._engine.single import tables
+from puzzlecore.cube._engine.single.faces import Faces
+from puzzlecore.cube._engine.single.orbits import permute_orbits
 from puzzlecore.cube._notation import tree
 from puzzlecore.cube._notation.tree import Group, Node
 from puzzlecore.errors import TooLargeError
@@ -77,10 +77,10 @@ def with_long_repeats_reduced(nodes: Sequence[Node], turns: Array, n: int) -> li
 
 def rearrange(table: Array, n: int, cuts: Array, faces: Faces, done: Array) -> None:
     """Carry out a table of order `n` on a cube whose bundles of layers lie between `cuts`."""
-    orbits = pieces.orbits(n)
+    orbits = _pieces.orbits(n)
     place_in_orbit = np.empty(len(table), np.uint8)
     place_in_orbit[orbits] = np.arange(24)
     sources = np.ascontiguousarray(place_in_orbit[table[orbits]])
-    centres = table[pieces.fixed_centres(n)] // (n * n)
+    centres = table[_pieces.fixed_centres(n)] // (n * n)
     half = cuts[: (n + 1) // 2 + 1].astype(np.intp)
     permute_orbits(*faces, half, sources, centres, done)

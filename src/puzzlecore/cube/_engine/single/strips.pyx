@@ -9,8 +9,8 @@ from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
 from puzzlecore._native cimport simd
 from puzzlecore._native.simd cimport SIMD_PORTABLE, static_require
-from puzzlecore.cube._engine.frames cimport Cube, Frame, View, cube_of, frame_of
-from puzzlecore.cube._engine.layers cimport (
+from puzzlecore.cube._engine.single.frames cimport Cube, Frame, View, cube_of, frame_of
+from puzzlecore.cube._engine.single.layers cimport (
     TILE, Layer, Spacing, cycle_cells, cycle_odd_tiles, cycle_tiles, prepare_run_controls, sticker_t
 )
 

@@ -12,11 +12,11 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import fits_in_memory
-from puzzlecore.cube._engine import costs, tables
-from puzzlecore.cube._engine.faces import Faces
-from puzzlecore.cube._engine.gathers import CHAIN_BYTES, chain
-from puzzlecore.cube._engine.miniature import Miniature, rearrange, reduced
-from puzzlecore.cube._engine.runs import Run
+from puzzlecore.cube._engine.batch.gathers import CHAIN_BYTES, chain
+from puzzlecore.cube._engine.single import costs, tables
+from puzzlecore.cube._engine.single.faces import Faces
+from puzzlecore.cube._engine.single.miniature import Miniature, rearrange, reduced
+from puzzlecore.cube._engine.single.runs import Run
 from puzzlecore.cube._notation import tree
 from puzzlecore.cube._notation.tree import Group, Node
 

@@ -5,7 +5,7 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from puzzlecore._native.simd cimport load_word, prefetch, store_word
 
 
-cdef extern from "cube/_engine/strips.h" nogil:
+cdef extern from "cube/_engine/single/strips.h" nogil:
     enum:
         TILE
         PREFETCH_TILES

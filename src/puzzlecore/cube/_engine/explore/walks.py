@@ -9,9 +9,9 @@ import numpy as np
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import require_memory
 from puzzlecore._core.threads import run_all
-from puzzlecore.cube._engine import tables
-from puzzlecore.cube._engine.gathers import Gatherer
-from puzzlecore.cube._engine.successors import follow
+from puzzlecore.cube._engine.batch.gathers import Gatherer
+from puzzlecore.cube._engine.explore.successors import follow
+from puzzlecore.cube._engine.single import tables
 
 _DRAWN_AT_ONCE = 8 << 20  # moves, for Ctrl-C's sake. Seeded walks depend on it
 _CACHED_BYTES = 1 << 17  # of states that are turned again and again

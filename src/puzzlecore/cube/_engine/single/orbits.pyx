@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint8_t, uint32_t
 
-from puzzlecore.cube._engine.frames cimport Cube, Frame, cube_of, frame_of
+from puzzlecore.cube._engine.single.frames cimport Cube, Frame, cube_of, frame_of
 
 
 cdef enum:

@@ -8,8 +8,8 @@ from puzzlecore._core import progress
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import allocate, require_memory
 from puzzlecore._core.slicing import divide_up
-from puzzlecore.cube._engine import tables
-from puzzlecore.cube._engine.row_sets import BYTES_PER_ROW, RowSet
+from puzzlecore.cube._engine.explore.row_sets import BYTES_PER_ROW, RowSet
+from puzzlecore.cube._engine.single import tables
 
 _PIECE_BYTES = 1 << 19  # of children, which are looked up while they are still in cache
 # A layer that can have no more bytes than this gets room for them all, without an estimate.

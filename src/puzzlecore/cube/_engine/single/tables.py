@@ -8,9 +8,9 @@ import numpy as np
 from puzzlecore._core.arguments import Array, integer
 from puzzlecore._core.memory import require_memory
 from puzzlecore._core.words import with_article
-from puzzlecore.cube._engine import costs
-from puzzlecore.cube._engine.faces import Faces
-from puzzlecore.cube._engine.runs import Run
+from puzzlecore.cube._engine.single import costs
+from puzzlecore.cube._engine.single.faces import Faces
+from puzzlecore.cube._engine.single.runs import Run
 from puzzlecore.cube._notation.tree import Group, Node
 
 MAX_ORDER = 26_754  # the largest N whose 6 N^2 stickers can be numbered in uint32

@@ -8,7 +8,7 @@ import numpy as np
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import allocate
 from puzzlecore._core.slicing import divide_up
-from puzzlecore.cube._engine.strips import read_face
+from puzzlecore.cube._engine.single.strips import read_face
 
 _TILE, _LINE = 8, 64  # a tile of 8x8 stickers is one cache line
 _TILED_FROM = 10  # smaller cubes are quicker to turn, and to make, if they lie row by row

@@ -6,7 +6,7 @@
 - The other stickers are *centres*.
 
 Turns keep each wing and centre within an *orbit* of 24 places, one in each frame (see
-_geometry.py). Nothing here is public.
+_geometry.py).
 """
 
 from collections.abc import Sequence

@@ -1,0 +1,1 @@
+"""Apply tables to many small cubes at once, with vector shuffles."""

@@ -1,0 +1,1 @@
+"""Explore the states that some moves reach: breadth first, or by random walks."""
