@@ -100,7 +100,7 @@ def test_verify_names_the_first_fault():
         ("tile 2^20 --hole 0,0", 2, "8.0 TiB"),
         ("tile 2^32 --hole 0,0 --verify", 2, "window"),
         ("tile 2^32 --hole 0,0 -o a.txt", 2, "the disk has"),
-        ("tile 8 --hole 0,0 --window 9:12,0:3", 2, "no cells"),
+        ("tile 8 --hole 0,0 --window 5:3,0:3", 2, "no cells"),
         ("tile 8 --hole 0,0 --window 1:2", 2, "R0:R1,C0:C1"),
         ("tile 8 --hole 0,0 --threads 0", 2, "threads must be at least 1"),
         ("tile 8 --hole 0,0 -o a.doc", 2, ".npy"),

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from puzzlecore._core.words import counted
 from puzzlecore.errors import InputError
 
 Force = Annotated[bool, typer.Option("--force", help="Replace an existing output.")]
@@ -30,6 +31,35 @@ def parse_number(text: str, name: str) -> int:
     sign, base, exponent = match.groups()
     number: int = int(base) ** int(exponent or 1)
     return -number if sign == "-" else number
+
+
+def parse_window(
+    text: str | None, shape: tuple[int, ...], one_based: bool = False
+) -> tuple[slice, ...] | None:
+    """Read R0:R1,C0:C1 as slices, which must lie within `shape`.
+
+    Counted from 1, a span includes its end. Counted from 0, a negative end is from the far edge.
+    """
+    if text is None:
+        return None
+    spans = [span.split(":") for span in text.split(",")]
+    if [len(span) for span in spans] != [2, 2]:
+        raise InputError(f"--window must be R0:R1,C0:C1, such as 0:8,16:32, not {text!r}")
+    slices = []
+    for span, size, noun in zip(spans, shape, ("row", "column"), strict=True):
+        start, stop = (
+            parse_number(end, "each end of --window") if end.strip() else None for end in span
+        )
+        ends = [end for end in (start, stop) if end is not None]
+        if one_based and any(end < 1 for end in ends):
+            raise InputError(f"with --one-based, the ends of --window are from 1 up, not {text!r}")
+        if any(abs(end) > size for end in ends):
+            raise InputError(
+                f"--window {text} goes past the edge of a grid of {counted(size, noun)}: "
+                "leave an end blank to stop at the edge"
+            )
+        slices.append(slice(start - 1 if one_based and start else start, stop))
+    return tuple(slices)
 
 
 def suffix_of(output: str | None) -> str:

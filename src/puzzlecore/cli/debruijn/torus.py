@@ -6,10 +6,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from puzzlecore.cli._console import examples, report
-from puzzlecore.cli._options import Force, Json, Scheduler, Threads, check_scheduler, suffix_of
+from puzzlecore.cli._options import (
+    Force,
+    Json,
+    Scheduler,
+    Threads,
+    check_scheduler,
+    parse_window,
+    suffix_of,
+)
 from puzzlecore.cli.debruijn.alphabets import Letters, Size, Words, parse_symbols, required_alphabet
 from puzzlecore.cli.debruijn.options import parse_block, report_written
-from puzzlecore.cli.tromino.options import parse_window
 from puzzlecore.errors import InputError
 
 if TYPE_CHECKING:
@@ -66,7 +73,7 @@ def torus(
         row, col = grid.find(_parse_rows(find, grid))
         report({"row": row, "col": col}, f"{row},{col}", as_json)
         return
-    slices = parse_window(window, one_based=False)
+    slices = parse_window(window, grid.shape)
     if verify and slices:
         raise InputError("--verify needs the whole grid: leave out --window")
 

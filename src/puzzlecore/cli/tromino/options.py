@@ -87,21 +87,3 @@ def parse_cell(text: str, name: str) -> tuple[int, int]:
         raise InputError(f"{name} must be ROW,COL, such as 3,5, not {text!r}")
     row, col = (parse_number(part, f"each part of {name}") for part in parts)
     return row, col
-
-
-def parse_window(text: str | None, one_based: bool) -> tuple[slice, ...] | None:
-    """Read R0:R1,C0:C1 as slices. Counted from 1, a span includes its end."""
-    if text is None:
-        return None
-    spans = [span.split(":") for span in text.split(",")]
-    if [len(span) for span in spans] != [2, 2]:
-        raise InputError(f"--window must be R0:R1,C0:C1, such as 0:8,16:32, not {text!r}")
-    slices = []
-    for span in spans:
-        start, stop = (
-            parse_number(end, "each end of --window") if end.strip() else None for end in span
-        )
-        if one_based and any(end is not None and end < 1 for end in (start, stop)):
-            raise InputError(f"with --one-based, the ends of --window are from 1 up, not {text!r}")
-        slices.append(slice(start - 1 if one_based and start else start, stop))
-    return tuple(slices)

@@ -15,6 +15,7 @@ from puzzlecore.cli._options import (
     Seed,
     Threads,
     check_scheduler,
+    parse_window,
     suffix_of,
 )
 from puzzlecore.cli.tromino.options import (
@@ -24,7 +25,6 @@ from puzzlecore.cli.tromino.options import (
     RegionFile,
     Size,
     parse_cell,
-    parse_window,
     region_of,
 )
 from puzzlecore.errors import InputError, TooLargeError, UntileableError
@@ -108,7 +108,9 @@ def tile(
     if partial and seed is not None:
         raise InputError("--partial takes no --seed")
     wanted = region_of(size, hole, holes, region, one_based)
-    ranges = slicing.resolve_solid(parse_window(window, one_based), wanted.shape, "tile")
+    ranges = slicing.resolve_solid(
+        parse_window(window, wanted.shape, one_based), wanted.shape, "tile"
+    )
     slices, is_whole = slicing.as_slices(ranges), slicing.shape_of(ranges) == wanted.shape
 
     board: Any = None  # the result, if it can be read back
