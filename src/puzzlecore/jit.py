@@ -18,7 +18,7 @@ from numba.extending import get_cython_function_address, intrinsic, overload, re
 from numpy.typing import NDArray
 
 from puzzlecore._core.arguments import Array, checked_out, integer, integer_array
-from puzzlecore.debruijn._alphabet import MAX_N, MAX_SIZE
+from puzzlecore.debruijn._symbols.alphabet import MAX_N, MAX_SIZE
 from puzzlecore.errors import InputError
 
 __all__ = ["debruijn_find", "gather", "tile_id_at"]

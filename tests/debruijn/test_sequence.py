@@ -12,8 +12,8 @@ from numpy.testing import assert_array_equal
 from puzzlecore import InputError, TooLargeError
 from puzzlecore._core import memory
 from puzzlecore.debruijn import DeBruijnSequence, generate, lyndon_words, reference
-from puzzlecore.debruijn._blank_text import BlankText
 from puzzlecore.debruijn._least import big_ranking, ranking
+from puzzlecore.debruijn._symbols.blank_text import BlankText
 from tests.support import guarded, vectors
 
 SMALL = [(k, n) for k in range(1, 8) for n in range(1, 12) if k**n <= 2500]

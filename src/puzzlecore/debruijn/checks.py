@@ -10,14 +10,14 @@ from puzzlecore._core.memory import require_memory
 from puzzlecore._core.threads import thread_count
 from puzzlecore._core.words import counted
 from puzzlecore._io.any_array import stored_content
-from puzzlecore.debruijn._alphabet import MAX_N, Symbols
-from puzzlecore.debruijn._blocks import TORUS_KIND, block_shape
-from puzzlecore.debruijn._lengths import CUT_KIND, likely_n
+from puzzlecore.debruijn._symbols.alphabet import MAX_N, Symbols
+from puzzlecore.debruijn._symbols.blocks import TORUS_KIND, block_shape
+from puzzlecore.debruijn._symbols.lengths import CUT_KIND, likely_n
+from puzzlecore.debruijn._symbols.word_list import AnyWords, WordList
 from puzzlecore.debruijn._verifier import faults, grids, holding, kinds
 from puzzlecore.debruijn._verifier.hints import other_kind_hint, stray_symbol_hint
 from puzzlecore.debruijn._verifier.kinds import Kind
 from puzzlecore.debruijn._verifier.symbols import Candidate
-from puzzlecore.debruijn._word_list import AnyWords, WordList
 from puzzlecore.debruijn.reading import SavedSequence
 from puzzlecore.debruijn.sequence import DeBruijnSequence
 from puzzlecore.debruijn.superstring import Superstring

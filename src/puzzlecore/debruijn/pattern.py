@@ -8,7 +8,7 @@ import numpy as np
 from puzzlecore._core.arguments import integer
 from puzzlecore._core.memory import require_memory
 from puzzlecore._core.words import spell
-from puzzlecore.debruijn._alphabet import check_distinct
+from puzzlecore.debruijn._symbols.alphabet import check_distinct
 from puzzlecore.debruijn.sequence import DeBruijnSequence
 from puzzlecore.errors import InputError
 

@@ -8,11 +8,11 @@ from puzzlecore._core.arguments import Array, integer
 from puzzlecore._core.memory import require_memory
 from puzzlecore._io.decoding import read_text
 from puzzlecore._io.files import PathLike, refuse_url
-from puzzlecore.debruijn._alphabet import MAX_N, Symbols, Words, as_alphabet
 from puzzlecore.debruijn._formats.grid_reading import parse_grid, read_picture
 from puzzlecore.debruijn._formats.sequence_text import parse_sequence
 from puzzlecore.debruijn._formats.tokens import ADVICE
 from puzzlecore.debruijn._formats.word_text import parse_words
+from puzzlecore.debruijn._symbols.alphabet import MAX_N, Symbols, Words, as_alphabet
 from puzzlecore.errors import InputError
 from puzzlecore.storage import StoredArray
 from puzzlecore.storage.files import is_stored

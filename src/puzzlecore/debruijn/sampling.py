@@ -10,9 +10,9 @@ import numpy as np
 from puzzlecore._core.arguments import generator, integer
 from puzzlecore._core.memory import require_memory
 from puzzlecore._core.words import spell
-from puzzlecore.debruijn._alphabet import MAX_N, Indices, Symbols, Words, as_alphabet
-from puzzlecore.debruijn._lengths import check_constraints
 from puzzlecore.debruijn._random.graph import MAX_DEGREE, Graph
+from puzzlecore.debruijn._symbols.alphabet import MAX_N, Indices, Symbols, Words, as_alphabet
+from puzzlecore.debruijn._symbols.lengths import check_constraints
 from puzzlecore.errors import InputError, TooLargeError
 
 __all__ = ["count", "sample"]

@@ -11,13 +11,20 @@ from puzzlecore._core.arguments import Array, first_outside, integer, integer_ar
 from puzzlecore._core.threads import thread_count
 from puzzlecore._core.words import spell
 from puzzlecore._io.files import PathLike
-from puzzlecore.debruijn._alphabet import MAX_N, Alphabet, Indices, Symbols, Words, as_alphabet
 from puzzlecore.debruijn._formats.writing import save_stretch
 from puzzlecore.debruijn._least import lyndon
 from puzzlecore.debruijn._least.cut_cycle import CutCycle
 from puzzlecore.debruijn._least.cycle import LeastCycle
-from puzzlecore.debruijn._lengths import least_n
-from puzzlecore.debruijn._stretch import IndexedCycle, Stretch, spelt_stretch
+from puzzlecore.debruijn._symbols.alphabet import (
+    MAX_N,
+    Alphabet,
+    Indices,
+    Symbols,
+    Words,
+    as_alphabet,
+)
+from puzzlecore.debruijn._symbols.lengths import least_n
+from puzzlecore.debruijn._symbols.stretch import IndexedCycle, Stretch, spelt_stretch
 from puzzlecore.errors import InputError, OutOfRangeError
 from puzzlecore.lazy import LazyArray
 

@@ -10,8 +10,8 @@ import numpy as np
 from puzzlecore._core.arguments import Array, integer
 from puzzlecore._core.words import counted
 from puzzlecore._io.files import PathLike
-from puzzlecore.debruijn._alphabet import MAX_N, Indices, Symbols, Words, as_alphabet
 from puzzlecore.debruijn._sprites.atlas import Atlas, check_count
+from puzzlecore.debruijn._symbols.alphabet import MAX_N, Indices, Symbols, Words, as_alphabet
 from puzzlecore.debruijn._verifier.hints import dash_hint
 from puzzlecore.debruijn.checks import verify
 from puzzlecore.debruijn.sequence import generate

@@ -8,9 +8,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from puzzlecore._core.arguments import Array
 from puzzlecore._io.files import PathLike
-from puzzlecore.debruijn._alphabet import Indices, Symbols, as_alphabet
-from puzzlecore.debruijn._blocks import block_shape, read_block
 from puzzlecore.debruijn._sprites.atlas import Atlas, check_count
+from puzzlecore.debruijn._symbols.alphabet import Indices, Symbols, as_alphabet
+from puzzlecore.debruijn._symbols.blocks import block_shape, read_block
 from puzzlecore.debruijn.sprite import TIC_TAC_TOE
 from puzzlecore.debruijn.torus import Torus
 

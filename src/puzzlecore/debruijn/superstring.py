@@ -13,7 +13,7 @@ from puzzlecore._core.memory import allocate, require_memory
 from puzzlecore.debruijn._superstrings import walks
 from puzzlecore.debruijn._superstrings.linking import best_order
 from puzzlecore.debruijn._superstrings.paths import find_paths
-from puzzlecore.debruijn._word_list import AnyWords, WordList
+from puzzlecore.debruijn._symbols.word_list import AnyWords, WordList
 from puzzlecore.errors import TooLargeError
 
 __all__ = ["Superstring", "shortest"]

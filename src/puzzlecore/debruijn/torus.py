@@ -10,9 +10,9 @@ from puzzlecore._core.arguments import Array
 from puzzlecore._core.slicing import Window
 from puzzlecore._io import files
 from puzzlecore._io.files import PathLike
-from puzzlecore.debruijn._alphabet import MAX_SIZE, Symbols, as_alphabet
-from puzzlecore.debruijn._blocks import TORUS_KIND, block_shape, read_block
 from puzzlecore.debruijn._formats import grid_writing
+from puzzlecore.debruijn._symbols.alphabet import MAX_SIZE, Symbols, as_alphabet
+from puzzlecore.debruijn._symbols.blocks import TORUS_KIND, block_shape, read_block
 from puzzlecore.debruijn._tori.layout import Layout, wraps
 from puzzlecore.errors import InputError
 from puzzlecore.lazy import LazyArray

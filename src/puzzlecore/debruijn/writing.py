@@ -8,9 +8,9 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array, first_outside, integer_array
 from puzzlecore._io.files import PathLike
-from puzzlecore.debruijn._alphabet import Alphabet, Symbols, Words, as_alphabet
 from puzzlecore.debruijn._formats.writing import save_stretch
-from puzzlecore.debruijn._stretch import Stretch
+from puzzlecore.debruijn._symbols.alphabet import Alphabet, Symbols, Words, as_alphabet
+from puzzlecore.debruijn._symbols.stretch import Stretch
 from puzzlecore.errors import InputError
 
 __all__ = ["write"]
@@ -79,7 +79,7 @@ def _occurring(sequence: Any) -> Alphabet:
 
 
 class _Held:
-    """The `Cycle` of _stretch.py for indices in memory. No formula names it, so its hash does."""
+    """The `Cycle` of stretch.py for indices in memory. No formula names it, so its hash does."""
 
     def __init__(self, indices: Array, k: int) -> None:
         self._indices, self.k, self.length = indices, k, len(indices)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from puzzlecore._io.skipped import Skipped
 from puzzlecore.debruijn._formats.tokens import ADVICE
-from puzzlecore.debruijn._lengths import fits, likely_n
+from puzzlecore.debruijn._symbols.lengths import fits, likely_n
 from puzzlecore.errors import InputError
 
 _CONSTANT = re.compile(r"0(?:[xX]([\da-fA-F][\da-fA-F_']*)|[bB]([01][01_']*))[uUlL]{0,3};?")

@@ -9,10 +9,10 @@ from puzzlecore._core.memory import require_memory
 from puzzlecore._core.words import counted, quoted
 from puzzlecore._io.files import PathLike
 from puzzlecore._io.skipped import Skipped
-from puzzlecore.debruijn._alphabet import Symbols
 from puzzlecore.debruijn._formats import remarks
 from puzzlecore.debruijn._formats.pieces import SEPARATORS, letters_of, refuse_empty_cells, splitter
 from puzzlecore.debruijn._formats.tokens import ADVICE, CHARACTERS
+from puzzlecore.debruijn._symbols.alphabet import Symbols
 from puzzlecore.errors import InputError
 
 _BYTES_PER_CHARACTER = 16  # if every other one is a cell, and a string in a list

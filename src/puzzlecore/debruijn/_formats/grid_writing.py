@@ -12,8 +12,8 @@ from puzzlecore._io import files
 from puzzlecore._io.any_array import read_ranges
 from puzzlecore._io.bands import encode_bands
 from puzzlecore._io.files import PathLike
-from puzzlecore.debruijn._alphabet import Alphabet
 from puzzlecore.debruijn._formats.writing import BAND_SYMBOLS, as_written, encode_rows, separator_of
+from puzzlecore.debruijn._symbols.alphabet import Alphabet
 from puzzlecore.errors import InputError
 from puzzlecore.lazy import LazyArray
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-from puzzlecore.debruijn._alphabet import Symbols
+from puzzlecore.debruijn._symbols.alphabet import Symbols
 from puzzlecore.errors import InputError
 
 SEPARATORS = " \t\n,;\u00a0"

@@ -9,7 +9,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from puzzlecore._io.skipped import Skipped
-from puzzlecore.debruijn._lengths import fits, likely_n, misfit
+from puzzlecore.debruijn._symbols.lengths import fits, likely_n, misfit
 
 _LONGEST_REMARK = 500  # characters; a longer line is data
 _MOST_REMARKS = 1000  # lines, at each end

@@ -6,13 +6,13 @@ from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import require_memory
 from puzzlecore._core.words import quoted
 from puzzlecore._io.skipped import Skipped
-from puzzlecore.debruijn._alphabet import Symbols
 from puzzlecore.debruijn._formats import announced, remarks, statements
 from puzzlecore.debruijn._formats.announced import Found
 from puzzlecore.debruijn._formats.pieces import letters_of
 from puzzlecore.debruijn._formats.remarks import Remark
 from puzzlecore.debruijn._formats.tokens import ADVICE, CHARACTERS, symbols_in, words_in
-from puzzlecore.debruijn._lengths import fits, likely_n
+from puzzlecore.debruijn._symbols.alphabet import Symbols
+from puzzlecore.debruijn._symbols.lengths import fits, likely_n
 from puzzlecore.errors import InputError
 
 _COPIES_OF_THE_TEXT = 4

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from puzzlecore._core.words import counted, quoted
-from puzzlecore.debruijn._alphabet import MAX_N
 from puzzlecore.debruijn._formats.remarks import Remark
-from puzzlecore.debruijn._lengths import fits, likely_n
+from puzzlecore.debruijn._symbols.alphabet import MAX_N
+from puzzlecore.debruijn._symbols.lengths import fits, likely_n
 from puzzlecore.errors import InputError
 
 _K_AND_N = re.compile(r"\b(?:B|(?i:de_?bruijn\w*)) ?\( ?(\d{1,5}) ?, ?(\d{1,3}) ?\)")

@@ -7,9 +7,9 @@ import numpy as np
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import require_memory
 from puzzlecore._io.decoding import whole_number
-from puzzlecore.debruijn._alphabet import Words
 from puzzlecore.debruijn._formats.pieces import SEPARATORS, splitter
-from puzzlecore.debruijn._lengths import likely_n, misfit
+from puzzlecore.debruijn._symbols.alphabet import Words
+from puzzlecore.debruijn._symbols.lengths import likely_n, misfit
 from puzzlecore.errors import InputError
 
 ADVICE = "save the sequence as .npy or .zarr"

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from puzzlecore._core.words import counted, quoted
-from puzzlecore.debruijn._alphabet import Symbols
 from puzzlecore.debruijn._formats.pieces import SEPARATORS, letters_of, refuse_empty_cells, splitter
+from puzzlecore.debruijn._symbols.alphabet import Symbols
 from puzzlecore.errors import InputError
 
 _Numbered = tuple[int | None, Any]  # a word, after the number of its line if that is known

@@ -16,8 +16,8 @@ from puzzlecore._io.any_array import read_ranges
 from puzzlecore._io.bands import encode_bands
 from puzzlecore._io.digits import format_rows
 from puzzlecore._io.files import PathLike
-from puzzlecore.debruijn._alphabet import Alphabet, as_alphabet
-from puzzlecore.debruijn._stretch import Stretch
+from puzzlecore.debruijn._symbols.alphabet import Alphabet, as_alphabet
+from puzzlecore.debruijn._symbols.stretch import Stretch
 from puzzlecore.errors import InputError
 
 DIGITS = "0123456789"

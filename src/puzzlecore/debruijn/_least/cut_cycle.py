@@ -10,7 +10,7 @@ from puzzlecore._core.arguments import Array
 from puzzlecore._core.words import counted, spell
 from puzzlecore.debruijn._least import cutting, ranking
 from puzzlecore.debruijn._least.cycle import LeastCycle, find_in_pieces
-from puzzlecore.debruijn._lengths import CUT_KIND, least_n
+from puzzlecore.debruijn._symbols.lengths import CUT_KIND, least_n
 from puzzlecore.errors import InputError
 
 _ABSENT = 2**64 - 1  # what `ranking.relocate` writes; no cut cycle is long enough to have it
@@ -18,7 +18,7 @@ _MOST_COMPLETIONS = 1 << 20  # of a short window, which take about a second to l
 
 
 class CutCycle:
-    """The `IndexedCycle` of _stretch.py that has `length` of the k**n windows.
+    """The `IndexedCycle` of stretch.py that has `length` of the k**n windows.
 
     It is cut from the least sequence that is long enough, whose windows may be shorter than n.
     If those all differ, so do longer ones.

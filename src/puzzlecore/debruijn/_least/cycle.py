@@ -14,7 +14,7 @@ _WINDOWS_PER_PIECE = 1 << 14
 
 
 class LeastCycle:
-    """The `IndexedCycle` of _stretch.py with every window that comes first in the dictionary."""
+    """The `IndexedCycle` of stretch.py with every window that comes first in the dictionary."""
 
     def __init__(self, k: int, n: int) -> None:
         self.k, self.n = k, n

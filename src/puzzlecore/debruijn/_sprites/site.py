@@ -9,10 +9,10 @@ from string import Template
 from typing import Any
 
 from puzzlecore._io import files
-from puzzlecore.debruijn._alphabet import Alphabet
 from puzzlecore.debruijn._sprites import picture
 from puzzlecore.debruijn._sprites.art import Art, roles
 from puzzlecore.debruijn._sprites.atlas import Atlas
+from puzzlecore.debruijn._symbols.alphabet import Alphabet
 from puzzlecore.errors import OutputExistsError
 
 _CSS = """\

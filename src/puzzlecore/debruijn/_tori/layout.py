@@ -11,8 +11,8 @@ from operator import mul
 import numpy as np
 
 from puzzlecore._core.arguments import Array
-from puzzlecore.debruijn._alphabet import as_alphabet
 from puzzlecore.debruijn._least.cycle import LeastCycle
+from puzzlecore.debruijn._symbols.alphabet import as_alphabet
 from puzzlecore.debruijn._tori import columns
 
 _PACKED_BITS = 32  # as in columns.pyx

@@ -3,9 +3,9 @@
 import numpy as np
 
 from puzzlecore._core.memory import require_memory
+from puzzlecore.debruijn._symbols.word_list import WordList
 from puzzlecore.debruijn._verifier.keys import BYTES_PER_KEY, keys_of
 from puzzlecore.debruijn._verifier.symbols import Candidate
-from puzzlecore.debruijn._word_list import WordList
 from puzzlecore.verdict import Verdict
 
 _OTHER_SYMBOLS = (

@@ -6,8 +6,8 @@ import numpy as np
 
 from puzzlecore._core.memory import require_memory
 from puzzlecore._core.words import counted, spell
-from puzzlecore.debruijn._alphabet import MAX_N
-from puzzlecore.debruijn._lengths import check_constraints, window_count
+from puzzlecore.debruijn._symbols.alphabet import MAX_N
+from puzzlecore.debruijn._symbols.lengths import check_constraints, window_count
 from puzzlecore.debruijn._verifier.faults import first_repeat
 from puzzlecore.debruijn._verifier.keys import BYTES_PER_KEY, first_excess, window_keys
 from puzzlecore.debruijn._verifier.symbols import Candidate

@@ -12,7 +12,7 @@ from puzzlecore._core.threads import map_ordered
 from puzzlecore._core.words import spell
 from puzzlecore._io import any_array
 from puzzlecore._io.labels import plain_label
-from puzzlecore.debruijn._alphabet import MAX_SIZE, Symbols, as_alphabet, code_points
+from puzzlecore.debruijn._symbols.alphabet import MAX_SIZE, Symbols, as_alphabet, code_points
 from puzzlecore.errors import InputError, TooLargeError
 from puzzlecore.verdict import Verdict
 

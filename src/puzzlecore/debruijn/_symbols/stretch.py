@@ -7,8 +7,8 @@ import numpy as np
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import allocating, require_memory
 from puzzlecore._core.threads import thread_count
-from puzzlecore.debruijn._alphabet import Alphabet
-from puzzlecore.debruijn._blank_text import BlankText
+from puzzlecore.debruijn._symbols.alphabet import Alphabet
+from puzzlecore.debruijn._symbols.blank_text import BlankText
 from puzzlecore.errors import InputError
 from puzzlecore.lazy import LazyArray
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from puzzlecore._core.arguments import integer
 from puzzlecore._core.words import counted
-from puzzlecore.debruijn._alphabet import MAX_N, Alphabet, as_alphabet
+from puzzlecore.debruijn._symbols.alphabet import MAX_N, Alphabet, as_alphabet
 from puzzlecore.errors import InputError
 
 TORUS_KIND = "de Bruijn torus"  # in a store's recipe

@@ -9,7 +9,7 @@ import numpy as np
 from puzzlecore._core.arguments import Array, integer_array
 from puzzlecore._core.memory import require_memory
 from puzzlecore._core.words import counted, quoted
-from puzzlecore.debruijn._alphabet import MAX_N, MAX_SIZE, code_points, text_of
+from puzzlecore.debruijn._symbols.alphabet import MAX_N, MAX_SIZE, code_points, text_of
 from puzzlecore.errors import InputError
 
 AnyWords: TypeAlias = (
