@@ -9,9 +9,11 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
+from functools import cache
 from itertools import chain, islice
 from typing import TypeVar
 
+from puzzlecore._core import cgroups
 from puzzlecore._core.arguments import integer
 
 Piece = TypeVar("Piece")
@@ -24,9 +26,13 @@ def thread_count(threads: int | None) -> int:
     """Resolve a ``threads=`` argument: None means the cores that this process may use."""
     if threads is not None:
         return integer(threads, "threads", 1, MAX_THREADS)
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _quota())
+
+
+@cache  # reading it takes far longer than a small call
+def _quota() -> int:
+    return min(cgroups.cpu_quotas(), default=MAX_THREADS)
 
 
 def run_all(work: Callable[[Piece], object], pieces: Iterable[Piece], threads: int) -> None:
