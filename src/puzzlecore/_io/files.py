@@ -67,12 +67,18 @@ def check_folder(path: PathLike) -> None:
 
 def require_disk(path: PathLike, needed: int, advice: str = "save a part of it") -> None:
     """Raise `TooLargeError` unless the disk that will hold `path` has `needed` bytes free."""
-    free = shutil.disk_usage(real_path(path).parent).free
-    if needed > free:
+    total, _, free = shutil.disk_usage(real_path(path).parent)
+    if total and needed > free:  # a FUSE mount that does not know its size reports 0
         raise TooLargeError(
             f"{path} needs at least {format_bytes(needed)} and the disk has "
             f"{format_bytes(free)} free: {advice}"
         )
+
+
+def copy_mode(source: PathLike, target: PathLike) -> None:
+    """Copy permissions, if there are any to copy: a share such as SMB sets them for all files."""
+    with suppress(OSError):
+        shutil.copymode(source, target)
 
 
 @contextmanager
@@ -101,8 +107,7 @@ def whole_file(path: PathLike, overwrite: bool) -> Iterator[BinaryIO]:
                     file.flush()
                     _give_name(file, draft)
             check_output(path, overwrite)  # again: a file may have appeared meanwhile
-            with suppress(FileNotFoundError):
-                shutil.copymode(final, draft)
+            copy_mode(final, draft)
             os.replace(draft, final)
         finally:
             with suppress(OSError):

@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from puzzlecore._io.files import copy_mode
+
 
 @contextmanager
 def folder_in(store: Path) -> Iterator[Path]:
@@ -18,7 +20,7 @@ def folder_in(store: Path) -> Iterator[Path]:
     clear(store)
     folder = store / _new_name()
     folder.mkdir()
-    shutil.copymode(store, folder)  # workers may run as other members of the store's group
+    copy_mode(store, folder)  # workers may run as other members of the store's group
     try:
         yield folder
     finally:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from puzzlecore._io.files import copy_mode
 from puzzlecore.errors import OutputExistsError, WriteError
 from puzzlecore.storage._extra import require
 from puzzlecore.storage._zarr import drafts, record
@@ -51,9 +52,10 @@ def place_for(store: Path, content: Content, overwrite: bool) -> Iterator[Path]:
     if _holds_other(partial, content, overwrite=True):
         empty(partial)
     partial.mkdir(exist_ok=True)
-    with suppress(PermissionError):  # only its members may give a folder to a group
-        shutil.chown(partial, group=store.stat().st_gid)
-    shutil.copymode(store, partial)
+    if hasattr(os, "chown"):  # Windows has no groups
+        with suppress(OSError):  # nor have some mounts, and only its members may give to a group
+            os.chown(partial, -1, store.stat().st_gid)
+    copy_mode(store, partial)
     yield partial
     _remove(store)
     partial.rename(store)
