@@ -13,7 +13,7 @@ from puzzlecore import InputError, OutputExistsError, TooLargeError, storage
 from puzzlecore.debruijn import DeBruijnSequence
 from puzzlecore.storage import _npy
 from puzzlecore.tromino import Tiling
-from tests.support import COMMAND, linux_only
+from tests.support import COMMAND, linux_only, python
 
 IDS = Tiling((100, 301), (5, 7)).ids
 
@@ -127,3 +127,42 @@ def test_a_stored_array_behaves_like_an_array(folder, name):
     assert dask.array.from_array(stored).max().compute() == 10033
     with pytest.raises(ValueError, match="only be copied"):
         np.asarray(stored, copy=False)
+
+
+@linux_only
+@pytest.mark.skipif("asan" in os.environ.get("LD_PRELOAD", ""), reason="ASan reserves terabytes")
+def test_a_file_may_be_larger_than_the_address_space(folder):
+    np.lib.format.open_memmap("a.npy", "w+", np.uint8, (2**16, 2**16))[-1, -1] = 7  # sparse
+    source = """
+import resource
+from puzzlecore import storage
+resource.setrlimit(resource.RLIMIT_AS, (3 << 30, 3 << 30))
+print(storage.load("a.npy")[-1, -2:])
+"""
+    assert python(source, env={**os.environ, "OPENBLAS_NUM_THREADS": "1"}) == "[0 7]\n"
+
+
+@pytest.mark.parametrize(
+    ("version", "array"),
+    [
+        ((1, 0), np.array(5)),
+        ((1, 0), np.zeros((0, 3))),
+        ((2, 0), np.arange(6, dtype=">u2").reshape(2, 3).T),
+        ((3, 0), np.array([(1, 2), (3, 4)], [("αβ", "u1"), ("é", "i4")])),
+    ],
+)
+def test_every_version_of_the_format_is_read(folder, version, array):
+    with open("a.npy", "wb") as file:
+        np.lib.format.write_array(file, array, version)
+    assert_array_equal(storage.load("a.npy")[...], array, strict=True)
+
+
+@pytest.mark.parametrize(
+    ("good", "bad"),
+    [(b"(2, 3)", b"(2,-3)"), (b"(2, 3)", b"(2, 4)"), (b"Y\x01", b"Y\x04"), (b"'<i8'", b"'2i4'")],
+)
+def test_a_header_that_cannot_be_right_is_refused(folder, good, bad):
+    np.save("a.npy", np.zeros((2, 3), "<i8"))
+    (folder / "a.npy").write_bytes((folder / "a.npy").read_bytes().replace(good, bad))
+    with pytest.raises(InputError, match="not a usable"):
+        storage.load("a.npy")

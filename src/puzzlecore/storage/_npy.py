@@ -4,11 +4,12 @@ They are read with plain reads and not through a map, which would crash the proc
 were cut short meanwhile, and would go on showing whatever is written to it later.
 """
 
+import math
 import os
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from io import FileIO
+from io import BytesIO, FileIO
 from tokenize import TokenError
 from typing import Any
 
@@ -26,7 +27,8 @@ from puzzlecore.storage.stored import StoredArray, changed
 
 # A band is still in cache when the system copies it into the file.
 _BAND_BYTES = 4 << 20
-_HEADER_BYTES = 128
+_HEADER_BYTES = 128  # of ours
+_LONGEST_HEADER_BYTES = 64 << 10  # NumPy refuses a header of over 10,000 characters
 # One more read costs about as much as this many more bytes.
 _READ_BYTES = 8 << 10
 # A file's time moves in ticks of up to this, so a change within the same tick would not show.
@@ -57,20 +59,42 @@ def load(path: PathLike, reopen: Callable[[str], StoredArray]) -> StoredArray:
         before = os.stat(path)
         if 0 <= (age := time.time_ns() - before.st_mtime_ns) < _TICK_NANOSECONDS:
             time.sleep((_TICK_NANOSECONDS - age) / 1e9)
-        mapped = np.lib.format.open_memmap(path, mode="r")  # only to have its header checked
+        shape, is_fortran, dtype, offset = _header(path)
+        if offset + math.prod(shape) * dtype.itemsize > before.st_size:
+            raise ValueError("it is cut short")
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except (ValueError, TypeError, OverflowError, SyntaxError, TokenError) as error:
-        cause = str(error)
-        if "Python objects" in cause:
-            cause = "it holds pickled objects, which are never loaded"
-        elif "mmap length" in cause:
-            cause = "it is cut short"
-        raise InputError(f"{path} is not a usable .npy file: {cause}") from None
-    reader = _Reader(
-        os.path.abspath(path), _version(before), reopen, mapped.dtype, mapped.offset, mapped.strides
+        raise InputError(f"{path} is not a usable .npy file: {error}") from None
+    strides = tuple(
+        dtype.itemsize * math.prod(shape[:axis] if is_fortran else shape[axis + 1 :])
+        for axis in range(len(shape))
     )
-    return StoredArray(mapped.shape, mapped.dtype, reader)
+    reader = _Reader(os.path.abspath(path), _version(before), reopen, dtype, offset, strides)
+    return StoredArray(shape, dtype, reader)
+
+
+def _header(path: PathLike) -> tuple[tuple[int, ...], bool, np.dtype[Any], int]:
+    """Return the shape, whether it is in Fortran's order, the dtype, and where the cells start."""
+    with open(path, "rb") as file:
+        head = BytesIO(file.read(_LONGEST_HEADER_BYTES))
+    match np.lib.format.read_magic(head):
+        case 1, 0:
+            shape, is_fortran, dtype = np.lib.format.read_array_header_1_0(head)
+        case 2, 0:
+            shape, is_fortran, dtype = np.lib.format.read_array_header_2_0(head)
+        case 3, 0:  # which is 2.0 in UTF-8, and has no public reader
+            size = int.from_bytes(head.read(4), "little")
+            text = head.read(size).decode().encode("ascii", "backslashreplace")
+            escaped = BytesIO(len(text).to_bytes(4, "little") + text)
+            shape, is_fortran, dtype = np.lib.format.read_array_header_2_0(escaped)
+        case major, minor:
+            raise ValueError(f"its format has the unknown version {major}.{minor}")
+    if dtype.hasobject:
+        raise ValueError("it holds pickled objects, which are never loaded")
+    if dtype.shape:
+        raise ValueError(f"no array has the dtype {dtype}")
+    return np.broadcast_shapes(shape), is_fortran, dtype, head.tell()  # which checks the shape
 
 
 def _version(status: os.stat_result) -> tuple[int, ...]:
