@@ -3,6 +3,7 @@ import pickle
 import threading
 from pathlib import Path
 
+import dask.array
 import numpy as np
 import pytest
 from distributed import Client, LocalCluster
@@ -50,6 +51,28 @@ def test_the_graph_is_bounded_at_any_size():
         storage.to_dask(ids, 1000)
     symbols, window = DeBruijnSequence(2, 100).symbols, slice(2**99, 2**99 + 50)
     assert_array_equal(storage.to_dask(symbols, window=window).compute(), symbols[window])
+
+
+@pytest.mark.parametrize("chunks", [("auto", "auto"), ["auto", "auto"], {0: "auto", 1: "auto"}])
+def test_auto_for_each_axis_is_auto(chunks):
+    ids = Tiling(2**22, (0, 0)).ids
+    array = storage.to_dask(ids, chunks)
+    assert array.npartitions <= 2**16
+    assert array.chunks == storage.to_dask(ids).chunks
+
+
+@pytest.mark.parametrize(
+    "chunks",
+    [("auto", 64), {0: "auto"}, ("1 MiB", "1 MiB"), "3 MiB", (-1, "1 MiB"), np.array([512, 512])],
+)
+def test_chunks_are_counted_as_dask_makes_them(monkeypatch, chunks):
+    ids = Tiling(2**14, (0, 0)).ids
+    count = dask.array.empty(ids.shape, dtype=ids.dtype, chunks=chunks).npartitions
+    monkeypatch.setattr(storage.cluster, "MAX_CHUNKS", count)
+    assert storage.to_dask(ids, chunks).npartitions == count
+    monkeypatch.setattr(storage.cluster, "MAX_CHUNKS", count - 1)
+    with pytest.raises(InputError, match=f"makes {count} chunks"):
+        storage.to_dask(ids, chunks)
 
 
 def test_slices_that_share_a_huge_chunk_compute_only_themselves():

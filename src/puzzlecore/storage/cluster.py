@@ -1,5 +1,6 @@
 """Lazy arrays as Dask arrays."""
 
+import math
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -37,8 +38,8 @@ def to_dask(
     lazy : LazyArray
         Such as `Tiling.ids`.
     chunks : optional
-        As in `dask.array.from_array`, but at most 65,536 of them. "auto" grows them to fit; if
-        they are then too large for memory, slice the result before you compute with it.
+        As in `dask.array.from_array`, but at most 65,536 of them. "auto" for every axis grows
+        them to fit; if they are then too large for memory, slice the result before you use it.
     window : slice or tuple of slices, optional
         The part to take; by default, everything.
 
@@ -50,13 +51,14 @@ def to_dask(
         raise TypeError(f"to_dask takes a lazy array such as Tiling.ids, not {type(lazy).__name__}")
     dask_array = require("dask.array")
     ranges = slicing.resolve(window, lazy.shape)
-    is_auto = isinstance(chunks, str) and chunks == "auto"
+    sides = _per_axis(chunks, lazy.ndim)
+    is_auto = all(isinstance(side, str) and side == "auto" for side in sides)
     source = _Window(lazy, ranges, defers=is_auto)
     if max(source.shape) >= 2**53:  # Dask does some of its arithmetic in floats
         raise TooLargeError(f"{spell(max(source.shape))} is too long for Dask: pass a window")
     if is_auto:
         chunks = Grid.of(source.shape, _CHUNK_BYTES // lazy.dtype.itemsize, MAX_CHUNKS).chunk
-    elif (count := _chunk_count(chunks, source)) > MAX_CHUNKS:
+    elif (count := _chunk_count(sides, source)) > MAX_CHUNKS:
         raise InputError(
             f"chunks={chunks} makes {count} chunks, more than {MAX_CHUNKS}: "
             "use larger ones, or a window"
@@ -69,23 +71,33 @@ def to_dask(
     return result
 
 
-def _chunk_count(chunks: Any, source: "_Window") -> int:
-    """Count the chunks without listing them, as Dask would, however many there are."""
-    if isinstance(chunks, str):
-        chunk_bytes = int(require("dask.utils").parse_bytes(chunks))
-        return slicing.size_of(source.ranges) * source.dtype.itemsize // chunk_bytes
+def _per_axis(chunks: Any, ndim: int) -> list[Any]:
+    """Spell out what Dask's ways to give `chunks` ask of each axis."""
     if isinstance(chunks, dict):
-        chunks = [chunks.get(axis, -1) for axis in range(source.ndim)]
-    sides = chunks if isinstance(chunks, tuple | list) else [chunks] * source.ndim
-    count = 1
-    for size, side in zip(source.shape, sides, strict=False):
-        if isinstance(side, tuple | list):
-            count *= len(side)
-        elif (
-            side is not None and not isinstance(side, str) and side > 0
-        ):  # others take the axis whole
-            count *= divide_up(size, int(side))
-    return count
+        return [chunks.get(axis) for axis in range(ndim)]
+    if not isinstance(chunks, tuple | list | np.ndarray):
+        return [chunks] * ndim
+    sides = [tuple(side) if np.ndim(side) else side for side in chunks]
+    if ndim == 1 and len(sides) > 1:  # the size of each chunk
+        return [tuple(sides)]
+    if len(sides) != ndim:
+        raise InputError(f"chunks={chunks} must have an entry for each of the {ndim} axes")
+    return sides
+
+
+def _chunk_count(sides: list[Any], source: "_Window") -> int:
+    """Count the chunks without listing them, as Dask would, however many there are."""
+    limit = None  # of a chunk's bytes, where Dask is to choose some sides
+    for axis, side in enumerate(sides):
+        if side is None or side == -1:
+            sides[axis] = source.shape[axis]
+        elif isinstance(side, str) and side != "auto":
+            sides[axis], limit = "auto", require("dask.utils").parse_bytes(side)
+    chosen = require("dask.array.core").auto_chunks(sides, source.shape, limit, source.dtype)
+    return math.prod(
+        len(side) if isinstance(side, tuple) else divide_up(size, max(1, int(side)))
+        for size, side in zip(source.shape, chosen, strict=True)
+    )
 
 
 class _Window:
