@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 import puzzlecore
-from tests.support import COMMAND, linux_only, wait_until
+from tests.support import COMMAND, linux_only, python, wait_until
 
 pytestmark = linux_only
 
@@ -111,3 +111,22 @@ def test_long_work_shows_a_bar_and_stops_on_ctrl_c():
     shown = on_terminal("tromino tile 2^20 --hole 0,0 --codes --verify", until=b"verifying")
     assert "%" in shown
     assert shown.endswith("interrupted\r\n")
+
+
+def test_garbage_does_not_pile_up_under_a_command():
+    source = """
+import sys, weakref
+from puzzlecore import cli, compare
+class Cycle:
+    def __init__(self):
+        self.itself = self
+def run(*arguments, **options):
+    alive = weakref.WeakSet()
+    for _ in range(40_000):
+        alive.add(Cycle())
+    print(len(alive))
+    sys.exit()
+compare.run, sys.argv[1:] = run, ["compare"]
+cli.main()
+"""
+    assert int(python(source)) < 5000

@@ -7,6 +7,8 @@ import atexit
 import gc
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from puzzlecore.cli._exits import BAD_INPUT, BUG, INTERRUPTED, report_bug
 
@@ -17,15 +19,12 @@ def main() -> None:
     """Run the command that `sys.argv` gives, and exit with its code."""
     # Nothing here multiplies matrices, and BLAS's idle threads cost time and address space.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Most commands are over in a moment, of which collecting garbage among the objects that
-    # imports make, and again at exit, would be a tenth.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
     for name in "stdin", "stdout", "stderr":
         if getattr(sys, name) is None:  # closed by the shell, as with >&-
             setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
     try:
-        from puzzlecore.cli.app import app
+        with _nothing_collected():
+            from puzzlecore.cli.app import app
 
         app(prog_name="puzzlecore")
     except KeyboardInterrupt:
@@ -36,3 +35,17 @@ def main() -> None:
     except Exception as error:  # from loading the commands themselves
         report_bug(error)
         sys.exit(BUG)
+
+
+@contextmanager
+def _nothing_collected() -> Iterator[None]:
+    """Keep the garbage collector off what the block makes, and off everything at exit.
+
+    Most commands are over in a moment, of which those searches would be a tenth. The command's own
+    work is collected as usual, since one small cycle may hold a large array.
+    """
+    gc.disable()
+    yield
+    gc.freeze()
+    gc.enable()
+    atexit.register(gc.freeze)
