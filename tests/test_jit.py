@@ -1,13 +1,15 @@
 import math
+import tomllib
 from itertools import product
 
 import numba
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+from packaging.requirements import Requirement
 
 from puzzlecore import InputError, cube, debruijn, jit, tromino
-from tests.support import python
+from tests.support import ROOT, python
 
 STATE = np.array([7, 8, 9], np.uint8)
 COMPILED = {
@@ -102,3 +104,26 @@ print(mine.work(np.array([1, 0, 2], np.uint32)).T.tolist(), len(mine.work.stats.
     positions = [debruijn.reference.find(8, divmod(i, 8)) for i in range(64)]
     wanted = [positions, np.ravel(tromino.reference.tile(8, (2, 5))).tolist(), [0] * 64]
     assert [python(source) for _ in range(2)] == [f"{wanted} {hits}\n" for hits in (0, 1)]
+
+
+@pytest.mark.parametrize("missing", ["numba", "llvmlite"])
+def test_without_numba_the_error_says_what_to_install(missing):
+    source = f"""
+import sys, puzzlecore
+sys.modules[{missing!r}] = None
+try:
+    from puzzlecore import jit
+except puzzlecore.MissingExtraError as error:
+    print(error)
+"""
+    assert "puzzlecore.jit needs Numba" in python(source)
+
+
+@pytest.mark.parametrize(
+    ("platform", "machine", "wanted"),
+    [("darwin", "x86_64", False), ("darwin", "arm64", True), ("linux", "x86_64", True)],
+)
+def test_numba_is_installed_wherever_it_has_wheels(platform, machine, wanted):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    [marker] = [r.marker for r in map(Requirement, project["dependencies"]) if r.name == "numba"]
+    assert marker.evaluate({"sys_platform": platform, "platform_machine": machine}) == wanted

@@ -9,17 +9,24 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-import llvmlite.binding
-import numba
 import numpy as np
-from numba import types
-from numba.core import cgutils
-from numba.extending import get_cython_function_address, intrinsic, overload, register_jitable
 from numpy.typing import NDArray
 
 from puzzlecore._core.arguments import Array, checked_out, integer, integer_array
 from puzzlecore.debruijn._symbols.alphabet import MAX_N, MAX_SIZE
-from puzzlecore.errors import InputError
+from puzzlecore.errors import InputError, MissingExtraError
+
+try:
+    import llvmlite.binding
+    import numba
+    from numba import types
+    from numba.core import cgutils
+    from numba.extending import get_cython_function_address, intrinsic, overload, register_jitable
+except ImportError as error:
+    raise MissingExtraError(
+        f"puzzlecore.jit needs Numba, which cannot be imported ({error}): install it. "
+        "For an Intel Mac, pip has wheels only of older ones: pip install 'numba<0.63'"
+    ) from None
 
 __all__ = ["debruijn_find", "gather", "tile_id_at"]
 

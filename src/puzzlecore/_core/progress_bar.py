@@ -61,7 +61,9 @@ def _drawn(label: str, total: int) -> Iterator[Advance]:
     console = Console(stderr=True)
     if console.is_jupyter:  # Rich's own way there needs widgets, but a notebook redraws a line too
         console = Console(stderr=True, force_jupyter=False, force_terminal=True, width=79)
-    shown = console.is_terminal and not console.is_dumb_terminal
-    with Progress(console=console, transient=True, redirect_stdout=False, disable=not shown) as bar:
+    if not console.is_terminal or console.is_dumb_terminal:
+        yield lambda _: None
+        return
+    with Progress(console=console, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(label, total=1)
         yield lambda done: bar.update(task, completed=done / max(1, total))
