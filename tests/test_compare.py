@@ -58,3 +58,16 @@ def test_a_crash_counts_as_a_mismatch(monkeypatch):
 
 def test_an_unknown_family_is_refused():
     assert "tromino, cube, debruijn" in cli("compare sudoku", code=2).stderr
+
+
+def test_every_option_counts(monkeypatch):
+    monkeypatch.setattr(compare, "_outcome", lambda call: object())  # so that each case is shown
+
+    def cases(options):
+        results = json.loads(cli(f"compare --json {options}", code=1).stdout)
+        return {family: result["mismatches"] for family, result in results.items()}
+
+    three = cases("--cases 3 --seed 1")
+    for family in compare.FAMILIES:
+        assert cases(f"{family} --cases 2 --seed 1") == {family: three[family][:2]}
+        assert cases(f"{family} --cases 3 --seed 2") != {family: three[family]}
