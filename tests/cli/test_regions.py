@@ -82,7 +82,7 @@ def test_a_count_of_any_length_is_printed():
         ("count --region a.txt --hole 0,0", "leave out --hole"),
         ("tile --region missing.txt", "cannot read missing.txt"),
         ("tile 8 --partial --seed 1", "--partial takes no --seed"),
-        ("count 25", "at most 24"),
+        ("count 27", "at most 24"),
     ],
 )
 def test_bad_input(folder, words, message):

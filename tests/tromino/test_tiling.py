@@ -9,7 +9,16 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from puzzlecore import InputError, TooLargeError, UntileableError
-from puzzlecore.tromino import Tiling, is_tileable, reference, tile, verify, verify_codes
+from puzzlecore.tromino import (
+    Region,
+    Tiling,
+    draw,
+    is_tileable,
+    reference,
+    tile,
+    verify,
+    verify_codes,
+)
 from tests.support import guarded, vectors
 from tests.tromino import naive
 
@@ -145,6 +154,35 @@ def test_lazy_arrays_pickle_small():
         assert len(pickled) < 500
         assert_array_equal(pickle.loads(pickled)[-9:, :9], tiling.ids[-9:, :9])
         assert pickle.loads(pickle.dumps(tiling)) == tiling
+
+
+def test_numpy_takes_a_tiling_for_its_ids():
+    assert_array_equal(np.asarray(Tiling(8, (2, 5))), reference.tile(8, (2, 5)))
+    assert np.array(Tiling((2, 3)), float).dtype == float
+    assert np.asarray(Region(["##.#", "#.##"]).tile()).tolist() == [[1, 1, 0, 2], [1, 0, 2, 2]]
+    with pytest.raises(ValueError, match="no memory to share"):
+        np.asarray(Tiling(6), copy=False)
+
+
+def test_a_huge_tiling_is_never_made_an_array_unasked():
+    tiling, window = Tiling(2**32, (1, 1)), np.s_[:8, :8]
+    with pytest.raises(TooLargeError):
+        np.asarray(tiling)
+    assert (verdict := verify(tiling, window=window))
+    assert draw(tiling, window=window, cell=4, verdict=verdict).size == (32, 32)
+
+
+def test_cells_can_count_from_1():
+    tiling = Tiling((4, 7), (4, 7), one_based=True)
+    assert tiling == Tiling((4, 7), (3, 6))
+    assert tile(2, (1, 2), one_based=True).tolist() == [[1, 0], [1, 1]]
+    for ours, plain in zip(tiling.tiles(one_based=True), tiling.tiles(), strict=True):
+        assert ours.cells == tuple((row + 1, col + 1) for row, col in plain.cells)
+        assert ours == tiling.tile_by_id(ours.id, one_based=True)
+    with pytest.raises(InputError, match="run from 1 to 4"):
+        tile(4, (0, 1), one_based=True)
+    with pytest.raises(UntileableError, match=r"hole \(1, 2\).*both 1, 3 or 5"):
+        Tiling(5, (1, 2), one_based=True)
 
 
 def test_numpy_integers_are_integers():

@@ -223,7 +223,8 @@ class Region:
         Raises
         ------
         TooLargeError
-            If the region spans more than 24 cells both ways, or is so long as to take hours.
+            If the region spans more than 24 cells both ways, or is so long as to take hours,
+            unless its area or `is_tileable` shows that the count is 0.
 
         Examples
         --------
@@ -234,13 +235,17 @@ class Region:
 
         return answers.count(self._cells, thread_count(threads))
 
-    def sample(self, *, seed: int | np.random.Generator | None = None) -> RegionTiling:
+    def sample(
+        self, *, seed: int | np.random.Generator | None = None, one_based: bool = False
+    ) -> RegionTiling:
         """Draw a tiling at random, each as likely as any other to within rounding.
 
         Parameters
         ----------
         seed : int or numpy.random.Generator, optional
             Makes the draw repeatable.
+        one_based : bool
+            As for `tile`.
 
         Returns
         -------
@@ -255,7 +260,7 @@ class Region:
         """
         from puzzlecore.tromino._search import answers
 
-        return RegionTiling(self, *answers.sample(self._cells, generator(seed)))
+        return RegionTiling(self, *answers.sample(self._cells, generator(seed), int(one_based)))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Region):

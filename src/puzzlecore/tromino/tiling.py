@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from puzzlecore import storage
 from puzzlecore._core import slicing
@@ -45,7 +45,12 @@ _SHOWN_WHOLE, _SHOWN_PART = 128, 64
 
 
 def tile(
-    size: Size, hole: Cell | None = None, *, out: Array | None = None, threads: int | None = None
+    size: Size,
+    hole: Cell | None = None,
+    *,
+    out: Array | None = None,
+    threads: int | None = None,
+    one_based: bool = False,
 ) -> NDArray[np.uint32 | np.uint64]:
     """Tile a board with L-trominoes. For one that is larger than memory, see `Tiling`.
 
@@ -59,6 +64,8 @@ def tile(
         Where to write the result.
     threads : int, optional
         By default, as many as the process has cores.
+    one_based : bool
+        Whether `hole` and the messages count rows and columns from 1.
 
     Returns
     -------
@@ -77,7 +84,7 @@ def tile(
     >>> tile((2, 3)).tolist()
     [[1, 1, 2], [1, 2, 2]]
     """
-    return Tiling(size, hole).ids.read(out=out, threads=threads)
+    return Tiling(size, hole, one_based=one_based).ids.read(out=out, threads=threads)
 
 
 def is_tileable(size: Size, hole: Cell | None = None, *, one_based: bool = False) -> Verdict:
@@ -85,10 +92,8 @@ def is_tileable(size: Size, hole: Cell | None = None, *, one_based: bool = False
 
     Parameters
     ----------
-    size, hole
+    size, hole, one_based
         As for `tile`.
-    one_based : bool
-        Whether `hole` and the reason count rows and columns from 1.
 
     Returns
     -------
@@ -125,7 +130,7 @@ class Tile(NamedTuple):
 class Tiling:
     """The tiling of a board up to 2**32 a side. Making one is instant at any size.
 
-    For several holes or another shape, see `Region`.
+    NumPy takes it for its `ids`. For several holes or another shape, see `Region`.
 
     Parameters
     ----------
@@ -133,6 +138,8 @@ class Tiling:
         The side, or the rows and the columns.
     hole : (int, int), optional
         The row and the column of a cell to leave open.
+    one_based : bool
+        Whether `hole` and the messages count from 1. It does not carry over to the methods.
 
     Raises
     ------
@@ -150,14 +157,14 @@ class Tiling:
     Tile(id=27, cells=((2, 4), (2, 5), (3, 4)))
     """
 
-    def __init__(self, size: Size, hole: Cell | None = None) -> None:
+    def __init__(self, size: Size, hole: Cell | None = None, *, one_based: bool = False) -> None:
         self._shape = shape = shapes.checked_shape(size)
-        self._hole = hole = shapes.checked_hole(hole, shape)
+        self._hole = hole = shapes.checked_hole(hole, shape, int(one_based))
         self._area = shape[0] * shape[1]
         self._layout: AnyLayout
         if hole and shapes.is_classic(shape):
             self._layout = SquareLayout(shape[0].bit_length() - 1, *hole)
-        elif reason := why_untileable(shape, hole):
+        elif reason := why_untileable(shape, hole, int(one_based)):
             raise UntileableError(reason)
         else:
             self._layout = RectangleLayout(plan(shape, hole))
@@ -169,7 +176,7 @@ class Tiling:
 
     @property
     def hole(self) -> Cell | None:
-        """The cell that is left open, if there is just one."""
+        """The cell that is left open, counted from 0, if there is just one."""
         return self._hole
 
     @property
@@ -212,13 +219,15 @@ class Tiling:
         found = self._tile_over(row - base, col - base, base)
         return found if found.id else None
 
-    def tile_by_id(self, id: int) -> Tile:
+    def tile_by_id(self, id: int, *, one_based: bool = False) -> Tile:
         """Find a tile by its number.
 
         Parameters
         ----------
         id : int
             From 1 to `tile_count`.
+        one_based : bool
+            Whether the tile's cells count from 1.
 
         Returns
         -------
@@ -229,17 +238,23 @@ class Tiling:
             raise OutOfRangeError(
                 f"there is no tile {spell(id)}: ids run from 1 to {self.tile_count}"
             )
-        return self._tile_over(*self._layout.cell_of(id))
+        return self._tile_over(*self._layout.cell_of(id), int(one_based))
 
-    def tiles(self) -> Iterator[Tile]:
+    def tiles(self, *, one_based: bool = False) -> Iterator[Tile]:
         """Iterate over the tiles.
+
+        Parameters
+        ----------
+        one_based : bool
+            Whether their cells count from 1.
 
         Returns
         -------
         iterator of Tile
             In the order of their ids.
         """
-        return map(self.tile_by_id, range(1, self.tile_count + 1))
+        cell_of, base = self._layout.cell_of, int(one_based)
+        return (self._tile_over(*cell_of(id), base) for id in range(1, self.tile_count + 1))
 
     def text(
         self, window: Window | None = None, *, codes: bool = False, colour: bool = False
@@ -377,11 +392,14 @@ class Tiling:
         window = around(self._hole or (0, 0), _SHOWN_PART, self._shape) if is_large else None
         return self.picture(window).png()
 
-    def _tile_over(self, row: int, col: int, base: int = 0) -> Tile:
+    def _tile_over(self, row: int, col: int, base: int) -> Tile:
         id, code = self._layout.locate(row, col)
         missing, own = divmod(code, 4)
         top, left = row - own // 2 + base, col - own % 2 + base
         return Tile(id, tuple((top + i // 2, left + i % 2) for i in range(4) if i != missing))
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
+        return self.ids.__array__(dtype, copy)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Tiling, (self._shape, self._hole)

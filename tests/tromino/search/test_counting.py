@@ -42,11 +42,36 @@ def test_only_the_cells_own_width_matters():
     assert naive.covers_exactly(Region(mask).sample().ids[:], mask)
 
 
-@pytest.mark.parametrize("size", [25, 100, 2**32, (24, 10_000), (2, 2**32)])
+@pytest.mark.parametrize("size", [27, 99, 2**32 - 1, (24, 10_000), (2, 2**32 - 1)])
 def test_too_much_is_refused_at_once(size):
     for job in Region.count, Region.sample:
         with pytest.raises(TooLargeError):
             job(Region.rectangle(size))
+
+
+@pytest.mark.parametrize(
+    ("region", "reason"),
+    [
+        (Region.rectangle(25), "needs a hole"),
+        (Region.rectangle(2**32, [(0, 0), (9, 9)]), "not a multiple of 3"),
+        (Region(np.tri(100, dtype=bool)), "5050 cells"),
+        (Region.rectangle((3, 2**32 - 1)), "three cells wide"),
+        (Region.rectangle((2**32 - 1, 1)), "one cell wide"),
+        (Region.rectangle((2, 2**31), [(0, 5)]), "neither side"),
+        (Region.rectangle((5, 2**31), [(2, 1)]), "every hole but"),
+    ],
+)
+def test_what_area_or_the_rule_forbids_has_no_tiling_at_any_size(region, reason):
+    assert region.count() == 0
+    with pytest.raises(UntileableError, match=reason):
+        region.sample()
+
+
+def test_a_refused_sample_can_count_from_1():
+    with pytest.raises(UntileableError, match="rows 1 to 3 and column 1 "):
+        Region(["##..", "##..", "#..#"]).sample(one_based=True)
+    with pytest.raises(UntileableError, match=r"around the hole \(1, 2\)"):
+        Region.rectangle(5, [(0, 1)]).sample(one_based=True)
 
 
 @pytest.mark.parametrize(

@@ -42,19 +42,23 @@ class Answer(NamedTuple):
 
 def tile(cells: Footprint, settings: Settings, base: int = 0) -> Answer:
     """Tile a region, or raise `UntileableError` or `UndecidedError`."""
-    if cells.gap_count <= 1:
-        if reason := why_untileable(cells.shape, cells.first_gap(), base):
-            raise refusals.untileable(reason, whole_box(cells.shape))
-        if not settings.seed:
-            return Answer(cells, {})
-    if cells.area % 3:
-        raise refusals.of_area(cells)
+    if refusal := _refusal_by_rule(cells, base):
+        raise refusal
+    if cells.gap_count <= 1 and not settings.seed:
+        return Answer(cells, {})
     try:
         return Answer(cells, _searched(cells, settings))
     except Refuted as proof:
         raise refusals.of_proof(cells, proof, base) from None
     except Stalled as stalled:
         raise refusals.undecided(stalled.cell, settings.effort, base) from None
+
+
+def _refusal_by_rule(cells: Footprint, base: int = 0) -> UntileableError | None:
+    """Apply what holds at any size without a search: the table of rectangles, and the area."""
+    if cells.gap_count <= 1 and (reason := why_untileable(cells.shape, cells.first_gap(), base)):
+        return refusals.untileable(reason, whole_box(cells.shape))
+    return refusals.of_area(cells) if cells.area % 3 else None
 
 
 def _searched(cells: Footprint, settings: Settings) -> dict[str, Array]:
@@ -127,17 +131,21 @@ def _spare_cells(cells: Punctured) -> list[Cell]:
 
 
 def count(cells: Footprint, threads: int) -> int:
+    if _refusal_by_rule(cells):
+        return 0
     bounds = cells.bounds()
     counting.check_countable(box_shape(bounds))
     return counting.count(cells[bounds], threads)
 
 
-def sample(cells: Footprint, chance: np.random.Generator) -> Answer:
+def sample(cells: Footprint, chance: np.random.Generator, base: int) -> Answer:
+    if refusal := _refusal_by_rule(cells, base):
+        raise refusal
     counting.check_samplable(box_shape(cells.bounds()))
-    if cells.area % 3 or (codes := _sampled(cells, chance)) is None:
+    if (codes := _sampled(cells, chance)) is None:
         with suppress(UndecidedError):
-            tile(cells, Settings())  # for a reason that a person can check
-        raise refusals.of_proof(cells, Refuted(cells.bounds()), 0)
+            tile(cells, Settings(), base)  # for a reason that a person can check
+        raise refusals.of_proof(cells, Refuted(cells.bounds()), base)
     return Answer(cells, {"codes": codes})
 
 

@@ -111,8 +111,6 @@ class _Front:
 
 def count(mask: Array, threads: int) -> int:
     """Count the tilings of a mask that has passed `check_countable`."""
-    if np.count_nonzero(mask) % 3:
-        return 0
     front = _Front(mask)
     require_memory(8 * front.size, "counting", "choose a narrower region")
     bound = _upper_bound(front)
