@@ -1,7 +1,8 @@
 import signal
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
-from itertools import count
+from itertools import count, islice
 
 import pytest
 from numpy.testing import assert_array_equal
@@ -9,7 +10,7 @@ from numpy.testing import assert_array_equal
 from puzzlecore import tromino
 from puzzlecore._core.interrupts import uninterrupted
 from puzzlecore._core.threads import map_ordered, run_all
-from tests.support import linux_only, python
+from tests.support import linux_only, python, wait_until
 
 
 def consume(work, pieces, threads):
@@ -36,6 +37,37 @@ def test_work_goes_on_when_no_thread_can_start(monkeypatch):
     done = []
     run_all(done.append, range(9), 4)
     assert done == list(map_ordered(abs, range(9), 4)) == list(range(9))
+
+
+def test_results_come_in_order_and_only_a_few_ahead():
+    begun = []
+
+    def work(piece):
+        begun.append(piece)
+        time.sleep(piece % 3 / 1000)
+        return -piece
+
+    for place, result in enumerate(map_ordered(work, range(50), 3)):
+        assert result == -place
+        assert max(begun) <= place + 3
+    assert sorted(begun) == list(range(50))
+
+
+def test_helpers_come_back_after_a_slow_consumer():
+    pair = threading.Barrier(2, timeout=60)
+    results = map_ordered(lambda piece: piece < 10 or pair.wait() >= 0, range(20), 2)
+    assert all(islice(results, 4))
+    wait_until(lambda: "puzzlecore" not in [thread.name for thread in threading.enumerate()])
+    assert list(results) == [True] * 16
+
+
+def test_an_abandoned_generator_does_not_hold_up_the_exit():
+    source = """
+from puzzlecore._core.threads import map_ordered
+results = map_ordered(abs, range(99), 2)
+print(next(results), next(results))
+"""
+    assert python(source) == "0 1\n"
 
 
 def test_calls_from_several_threads(as_if_large):

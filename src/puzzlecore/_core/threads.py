@@ -1,7 +1,8 @@
 """Spread pieces of work over threads that live only as long as the call.
 
-A pool per call is safe after ``fork`` and under concurrent callers. Pieces take milliseconds,
-so Ctrl-C, which lands between two of them, is prompt.
+A crew per call is safe after ``fork`` and under concurrent callers. Pieces take milliseconds,
+so Ctrl-C, which lands between two of them, is prompt. `concurrent.futures` would double the cost
+of a short call, and Ctrl-C can end its wait while a thread is still writing.
 """
 
 import os
@@ -9,9 +10,9 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from itertools import chain, islice
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from puzzlecore._core import cgroups
 from puzzlecore._core.arguments import integer
@@ -20,6 +21,8 @@ Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 
 MAX_THREADS = 1024
+# A helper leaves after so long without work, or an abandoned generator would hold up the exit.
+_IDLE_SECONDS = 0.1
 
 
 def thread_count(threads: int | None) -> int:
@@ -57,44 +60,15 @@ def run_all(work: Callable[[Piece], object], pieces: Iterable[Piece], threads: i
         except BaseException as failure:
             failures.append(failure)
 
-    helpers = [_Helper(drain) for _ in first[1:]]
+    crew = _Crew(drain)
     try:
-        with suppress(RuntimeError):  # the system allows no more threads: go on with fewer
-            for helper in helpers:
-                helper.start()
+        crew.grow_to(len(first) - 1)
         drain()
     except BaseException as interrupt:
         failures.append(interrupt)
-    while helpers:
-        try:
-            helpers[-1].finish()
-            helpers.pop()
-        except BaseException as interrupt:  # Ctrl-C stops further pieces, but not the wait
-            failures.append(interrupt)
+    crew.wait()
     if failures:
         raise failures[0]
-
-
-class _Helper(threading.Thread):
-    """A thread that can be waited for again after Ctrl-C.
-
-    An interrupted `join` may mark a running thread as finished, so a lock is waited on instead.
-    """
-
-    def __init__(self, job: Callable[[], None]) -> None:
-        super().__init__(name="puzzlecore")
-        self._job, self._working = job, threading.Lock()
-
-    def run(self) -> None:
-        with self._working:
-            self._job()
-
-    def finish(self) -> None:
-        # A helper that has yet to take the lock will find the work done or given up.
-        with self._working:
-            pass
-        if self.is_alive():
-            self.join()
 
 
 def map_ordered(
@@ -114,20 +88,114 @@ def map_ordered(
     if not second:
         return
 
-    from concurrent.futures import Future, ThreadPoolExecutor
+    from queue import Empty, SimpleQueue
 
-    ahead: deque[Future[Result]] = deque()
-    pool = ThreadPoolExecutor(threads, thread_name_prefix="puzzlecore")
+    ahead: deque[_Task[Result]] = deque()
+    queue: SimpleQueue[_Task[Result] | None] = SimpleQueue()
+
+    def drain() -> None:
+        with suppress(Empty):
+            while task := queue.get(timeout=_IDLE_SECONDS):
+                task.run()
+            queue.put(None)  # for the next helper
+
+    crew = _Crew(drain)
     try:
         for piece in chain(second, remaining):
-            try:
-                ahead.append(pool.submit(work, piece))
-            except RuntimeError:  # the system allows no more threads
-                ahead.append(Future())
-                ahead[-1].set_result(work(piece))
+            ahead.append(_Task(partial(work, piece)))
+            queue.put(ahead[-1])
+            crew.grow_to(min(len(ahead), threads))
             if len(ahead) > threads:
                 yield ahead.popleft().result()
         while ahead:
             yield ahead.popleft().result()
     finally:
-        pool.shutdown(cancel_futures=True)
+        for task in ahead:
+            task.cancel()
+        queue.put(None)
+        crew.wait()
+
+
+class _Crew:
+    """The threads that help with one call. Each runs `job`, which must raise nothing."""
+
+    def __init__(self, job: Callable[[], None]) -> None:
+        self._job = job
+        self._helpers: list[_Helper] = []
+
+    def grow_to(self, size: int) -> None:
+        """Have `size` helpers at work, or as many as the system allows."""
+        self._helpers = [helper for helper in self._helpers if not helper.is_done]
+        while len(self._helpers) < size:
+            self._helpers.append(_Helper(self._job))
+            try:
+                self._helpers[-1].start()
+            except RuntimeError:
+                self._helpers.pop()
+                return
+
+    def wait(self) -> None:
+        """Wait for every helper. Ctrl-C takes effect only after that."""
+        interrupt = None
+        while self._helpers:
+            try:
+                self._helpers[-1].finish()
+                self._helpers.pop()
+            except BaseException as error:
+                interrupt = error
+        if interrupt:
+            raise interrupt
+
+
+class _Helper(threading.Thread):
+    """A thread that can be waited for again after Ctrl-C.
+
+    An interrupted `join` may mark a running thread as finished, so a lock is waited on instead.
+    """
+
+    def __init__(self, job: Callable[[], None]) -> None:
+        super().__init__(name="puzzlecore")
+        self._job, self._working, self.is_done = job, threading.Lock(), False
+
+    def run(self) -> None:
+        with self._working:
+            self._job()
+            self.is_done = True
+
+    def finish(self) -> None:
+        if self is threading.current_thread():  # the garbage collector is closing a generator
+            return
+        # A helper that has yet to take the lock will find the work done or given up.
+        with self._working:
+            pass
+        if self.is_alive():
+            self.join()
+
+
+class _Task(Generic[Result]):
+    """A call that is made once, by the first thread that comes to it."""
+
+    def __init__(self, call: Callable[[], Result]) -> None:
+        self._call: Callable[[], Result] | None = call
+        self._running = threading.Lock()
+        self._results: list[Result] = []
+        self._failures: list[BaseException] = []
+
+    def run(self) -> None:
+        with self._running:
+            call, self._call = self._call, None
+            try:
+                if call:
+                    self._results.append(call())
+            except BaseException as failure:
+                self._failures.append(failure)
+
+    def cancel(self) -> None:
+        self._call = None
+
+    def result(self) -> Result:
+        """Wait for the result, or compute it if no helper has begun to, and hand it over."""
+        self.run()
+        if self._failures:
+            raise self._failures.pop()
+        return self._results.pop()
