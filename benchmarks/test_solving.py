@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.harness import OTHER, REFERENCE, THREADS, Rival, import_numpy, peer, script
 from puzzlecore import cube
-from puzzlecore._core import cache
+from puzzlecore._io import cache
 from puzzlecore.cube import Cube
 from puzzlecore.cube._solvers import large_tables, supply
 from puzzlecore.cube._solvers.branches import Search

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from puzzlecore import lazy
-from puzzlecore._core import cache, memory
+from puzzlecore._core import memory
+from puzzlecore._io import cache
 from puzzlecore._native.simd import NAMES, supported
 from puzzlecore.cube._solvers import large_tables, supply
 

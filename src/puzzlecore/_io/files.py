@@ -14,6 +14,8 @@ from puzzlecore.errors import InputError, OutputExistsError, TooLargeError, Writ
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
+DRAFTS = ".puzzlecore-*.partial"
+
 
 def suffix_among(path: PathLike, known: Collection[str]) -> str:
     """Return the suffix that picks the format of `path`."""
@@ -94,24 +96,32 @@ def write_errors(path: PathLike) -> Iterator[None]:
 
 @contextmanager
 def whole_file(path: PathLike, overwrite: bool) -> Iterator[BinaryIO]:
-    """Give a file to write, and put it at `path` only once the block has succeeded."""
+    """Give a file to write, and put it at a user's `path` only once the block has succeeded."""
     with write_errors(path):
         check_output(path, overwrite)
         final = real_path(path)
-        draft = final.with_name(f".puzzlecore-{os.urandom(6).hex()}.partial")
-        try:
-            nameless = _open_nameless(final.parent)
-            with nameless or open(draft, "xb") as file:
-                yield file
-                if nameless:
-                    file.flush()
-                    _give_name(file, draft)
+        with replacing(final) as file:
+            yield file
+            file.flush()
             check_output(path, overwrite)  # again: a file may have appeared meanwhile
-            copy_mode(final, draft)
-            os.replace(draft, final)
-        finally:
-            with suppress(OSError):
-                draft.unlink()
+            copy_mode(final, file.name)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Give a draft to write, which replaces whatever is at `path` if the block succeeds."""
+    draft = path.with_name(DRAFTS.replace("*", os.urandom(6).hex()))
+    try:
+        nameless = _open_nameless(path.parent)
+        with nameless or open(draft, "xb") as file:
+            yield file
+            if nameless:
+                file.flush()
+                _give_name(file, draft)
+        os.replace(draft, path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
 
 
 def write_stream(pieces: Iterable[Any], path: PathLike, overwrite: bool, least_size: int) -> None:

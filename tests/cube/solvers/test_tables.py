@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from puzzlecore import TooLargeError, cube
-from puzzlecore._core import cache
+from puzzlecore._io import cache
 from puzzlecore.cube._solvers import coordinates, large_tables, pocket, small_tables, supply
 
 

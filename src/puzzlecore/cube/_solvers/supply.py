@@ -11,8 +11,8 @@ import threading
 from contextlib import suppress
 from functools import cache
 
-from puzzlecore._core import cache as disk
 from puzzlecore._core.arguments import Array
+from puzzlecore._io import cache as disk
 from puzzlecore.cube._solvers import coordinates, large_tables
 from puzzlecore.cube._solvers.lookups import Tables
 from puzzlecore.cube._solvers.small_tables import small_tables

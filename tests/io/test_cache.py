@@ -4,7 +4,7 @@ import shutil
 import numpy as np
 import pytest
 
-from puzzlecore._core import cache
+from puzzlecore._io import cache
 from tests.support import linux_only, python
 
 TABLE = np.random.default_rng(0).integers(256, size=10_000, dtype=np.uint8)
@@ -73,7 +73,7 @@ def test_a_folder_in_the_way_is_left_alone(path):
 @linux_only
 def test_a_full_disk_leaves_the_old_table(path):
     python(
-        "import resource, numpy; from puzzlecore._core import cache\n"
+        "import resource, numpy; from puzzlecore._io import cache\n"
         "resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))\n"
         "cache.store('table', 'recipe', numpy.zeros(10_000, 'u1'))"
     )
@@ -89,7 +89,7 @@ def test_replacing_a_file_does_not_disturb_its_readers(path):
 
 
 def test_only_abandoned_drafts_are_removed(path):
-    old, recent = path.with_name("table.1.partial"), path.with_name("table.2.partial")
+    old, recent = (path.with_name(f".puzzlecore-{tag}.partial") for tag in "12")
     old.touch()
     recent.touch()
     os.utime(old, (0, 0))

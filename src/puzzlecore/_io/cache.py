@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from puzzlecore._core.arguments import Array
+from puzzlecore._io.files import DRAFTS, replacing
 
 VARIABLE = "PUZZLECORE_CACHE"
 
@@ -50,15 +51,9 @@ def store(name: str, recipe: str, table: Array) -> None:
     with suppress(OSError, RuntimeError):
         path = folder() / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        _remove_abandoned_drafts(path)
-        draft = path.with_name(f"{name}.{os.urandom(6).hex()}.partial")
-        try:
-            with open(draft, "xb") as file:
-                file.write(table.data)
-                file.write(_seal(recipe, table))
-            os.replace(draft, path)
-        finally:
-            draft.unlink(missing_ok=True)
+        _remove_abandoned_drafts(path.parent)
+        with replacing(path) as file:
+            file.writelines([table.data, _seal(recipe, table)])
 
 
 def _seal(recipe: str, table: Array) -> bytes:
@@ -72,8 +67,8 @@ def _ask_for_huge_pages(mapped: mmap.mmap) -> None:
             mapped.madvise(mmap.MADV_HUGEPAGE)
 
 
-def _remove_abandoned_drafts(path: Path) -> None:
-    for draft in path.parent.glob(f"{path.name}.*.partial"):
+def _remove_abandoned_drafts(folder: Path) -> None:
+    for draft in folder.glob(DRAFTS):
         with suppress(OSError):
             if time.time() - draft.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
                 draft.unlink()
