@@ -13,7 +13,7 @@ from puzzlecore import InputError, TooLargeError
 from puzzlecore.cube import Cube, Permutation, order, reference, scramble, verify
 from puzzlecore.cube._engine.single import miniature, runs, steps
 from tests.cube.strategies import sequences
-from tests.support import vectors
+from tests.support import linux_only, python, vectors
 
 
 @pytest.mark.parametrize("case", vectors("cube"), ids=lambda c: f"{c['n']}: {c['alg'][:24]!r}")
@@ -149,6 +149,7 @@ def test_facelets_as_people_write_them():
         ("\x1c", "no cube has 0"),
         ("U U é" + "U" * 51, "facelet 2 is 'é'"),
         ("U" * 53 + "W", "mix"),
+        ("U R' F D L B", "look like moves"),
     ],
 )
 def test_bad_facelets_are_refused(text, message):
@@ -191,6 +192,38 @@ def test_threads_that_turn_one_cube_take_turns():
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(cube.apply, [moves] * 8))
     assert cube == Cube(300).apply(" ".join([moves] * 8))
+
+
+@linux_only
+@pytest.mark.parametrize("use", ["apply(moves)", "copy()"])
+def test_a_child_gets_a_whole_cube_while_another_thread_uses_it(use):
+    program = f"""
+import os, signal, threading
+from puzzlecore.cube import Algorithm, Cube, scramble
+
+there = Algorithm(scramble(200, 200, seed=1))
+shared, moves, is_running = Cube(200), there + there.inverse(), threading.Event()
+
+def keep_using():
+    while True:
+        shared.{use}
+        is_running.set()
+
+threading.Thread(target=keep_using, daemon=True).start()
+for _ in range(10):
+    is_running.clear()
+    is_running.wait()
+    if not os.fork():
+        signal.alarm(60)
+        seen = []
+        reader = threading.Thread(target=lambda: seen.append(shared.is_solved()))
+        reader.start()
+        reader.join()
+        os._exit(seen != [True] or shared.apply("R") != Cube(200).apply("R"))
+    assert os.wait()[1] == 0
+print("whole")
+"""
+    assert python(program) == "whole\n"
 
 
 @pytest.mark.parametrize("n", [1, 3, 5])

@@ -40,6 +40,8 @@ def parse(text: str, faces: str, scheme: str | None) -> Facelets:
     if not isinstance(text, str):
         raise TypeError(f"facelets must be text, not {type(text).__name__}")
     order = _checked_faces(faces)
+    if "'" in text[:_GLANCE] and (hint := hint_if_moves(text)):  # a prime would pass for a quote
+        raise InputError(f"a facelet has no prime; {hint}")
     try:
         return _parse(text, order, scheme)
     except InputError as error:

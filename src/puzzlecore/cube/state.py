@@ -1,6 +1,5 @@
 """One cube of any order."""
 
-import threading
 from typing import Any, Self
 
 import numpy as np
@@ -10,6 +9,7 @@ from puzzlecore._core.arguments import integer
 from puzzlecore._core.memory import allocate
 from puzzlecore.cube import _facelets, _stickers
 from puzzlecore.cube._engine.single.faces import Faces
+from puzzlecore.cube._engine.single.locks import fork_safe_lock, give_way_to_forks
 from puzzlecore.cube._engine.single.steps import Step, plan
 from puzzlecore.cube._engine.single.strips import write_face
 from puzzlecore.cube._geometry import FACES, ROTATIONS, B, D, F, L, R, U
@@ -29,7 +29,7 @@ class Cube:
     """A cube of any order, at first solved.
 
     A turn of one layer takes time in proportion to `n`. Threads may share a cube: each call
-    waits for a running `apply`.
+    waits for a running `apply`, and so does a fork.
 
     Parameters
     ----------
@@ -219,6 +219,7 @@ class Cube:
         """
         script = script_of(moves, lowercase)
         steps = plan(script.nodes, script.turns_for(self._n), self._n)
+        give_way_to_forks()
         with self._lock:
             faces = self._settled_faces()
             try:
@@ -293,7 +294,7 @@ class Cube:
     def _allocate(self, n: int) -> None:
         self._n, self._faces = n, Faces.empty(n)
         # Reentrant, because a debugger or a signal handler may look at a cube in mid-turn.
-        self._lock = threading.RLock()
+        self._lock = fork_safe_lock()
         self._is_turning = False
         self._unfinished: list[Step] = []  # the steps of an `apply` that has not come to its end
 
