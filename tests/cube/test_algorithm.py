@@ -1,6 +1,7 @@
 """The tools on an Algorithm: +, moves, count, mirror and simplify."""
 
 import pickle
+import re
 from itertools import product
 
 import numpy as np
@@ -32,7 +33,7 @@ def texts(n):
         st.lists(move, max_size=8).map(" ".join),
         lambda part: st.builds(str.format, brackets, part, part),
         max_leaves=4,
-    )
+    ).map(lambda text: re.sub(r"\](?= +[xX][47])", "]1", text))  # ] x4 is ambiguous
 
 
 @st.composite
@@ -102,7 +103,10 @@ def test_a_solvers_closing_count_never_becomes_a_move():
     ]:
         assert str(derived) == plain
         assert Permutation(3, derived) == Permutation(3, plain)
-    assert Permutation(4, answer.simplify(4)) == Permutation(4, "U R 2f")
+        assert derived.count("layers") == len(plain.split())
+    for derived in answer, answer + "F", answer.inverse(), answer.mirror("z"):
+        with pytest.raises(InputError, match=r"\(2f\) is ambiguous on a 4x4x4"):
+            derived.simplify(4)
 
 
 @given(cases())

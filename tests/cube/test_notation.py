@@ -42,6 +42,12 @@ from tests.support import vectors
         (3, "(R U)2' (F)0", "U' R' U' R'"),
         (3, "(R U) x2", "R U x x"),
         (3, "(R U)x", "R U x"),
+        (3, "(R U) x3' R x3 (x3 U)2 x3", "R U x R x' x' U x' U x'"),
+        (3, "D2, F, U'", "D2 F U'"),
+        (3, "R, U", "R U"),
+        (4, ",R2,U2,,2F,\n,,", "R2 U2 2F"),
+        (3, "R U F,", "R U F"),
+        (3, "[R, U], (F D)2, [r], L", "R U R' U' F D F D x L"),
         (3, "R /* U\n( */ F // it’s [done\nD", "R F D"),
         (3, "((R)1000000000000000000000)0 ()99999999999999999999", ""),
     ],
@@ -88,7 +94,23 @@ def test_lowercase_as_slices():
         (3, "(R]", (1, 3), "no opening bracket"),
         (3, "[R U]", (1, 5), "comma or a colon"),
         (3, "[R, U, F]", (1, 6), "once"),
-        (3, "R, U", (1, 2), "inside square brackets"),
+        (3, "(R, U)", (1, 3), "inside square brackets"),
+        (3, "R: U", (1, 2), "inside square brackets"),
+        (3, "R U R', D", (1, 7), "[A, B] for a commutator"),
+        (3, "(R U) x3", (1, 7), "(...)3 to repeat moves, or x' to rotate"),
+        (3, "F\n[R, U] X10 D", (2, 8), "(...)10 to repeat moves, or x2 to rotate"),
+        (3, "(R U)' x4", (1, 8), "ambiguous"),
+        (3, "R U (x6)", (1, 6), "ambiguous"),
+        (3, "(R U) x3 (3f)", (1, 7), "ambiguous"),
+        (3, "U R (3f)", (1, 5), "(3f) follows 2 moves, so it is ambiguous"),
+        (5, "U R F (2f)", (1, 7), "(2f) follows 3 moves, so it is ambiguous"),
+        (3, "U R (3f*)", (1, 5), "(3f*) follows 2 moves"),
+        (4, "U R (2f)", (1, 5), "ambiguous on a 4x4x4"),
+        (2, "U R (2f)", (1, 5), "ambiguous on a 2x2x2"),
+        (3, "U R (2f)\nF D", (1, 5), "ambiguous at the end of a line"),
+        (3, "F (R U) (6)", (1, 9), "write )6 for a repeat"),
+        (3, "F (R U) (2)", (1, 9), "write )2 for a repeat"),
+        (3, "R (1) U", (1, 4), "belongs to no move"),
         (3, "(R)*", (1, 3), "number must follow"),
         (3, "R /* U", (1, 3), "never closed"),
         (3, "R\u200b2U", (1, 2), "invisible"),
@@ -113,10 +135,14 @@ def test_errors_point_at_the_fault(n, text, place, words):
 
 @pytest.mark.parametrize(
     ("limit", "text"),
-    [("MAX_CHARACTERS", "R U F"), ("MAX_WORDS", "R R2 R3 R4 R5"), ("MAX_BRACKETS", "(R)(U)(F)")],
+    [
+        ("parser.MAX_CHARACTERS", "R U F"),
+        ("words.MAX_WORDS", "R R2 R3 R4 R5"),
+        ("parser.MAX_BRACKETS", "(R)(U)(F)"),
+    ],
 )
 def test_limits_are_enforced(monkeypatch, limit, text):
-    monkeypatch.setattr(parser, limit, 4)
+    monkeypatch.setattr(f"puzzlecore.cube._notation.{limit}", 4)
     with pytest.raises(InputError, match=" 4"):
         Algorithm(text)
 
@@ -194,37 +220,48 @@ def test_old_rotations(old, new):
         (3, "U R (2f*)", "U R"),
         (3, "(0f)", ""),
         (3, "R " * 21 + "(21f)", "R"),
-        (3, "U R F (2f)", "U R F 2f"),
+        (3, "U R2 (2)", "U R2"),
+        (4, "U R2 (3q)", "U R2"),
+        (3, "U, M2, (2s*),", "U M2"),
+        (3, "(F2 B') U' (R' L) (3)", "F2 B' U' R' L"),
+        (3, "(F2 B') U' (R' L) (5)", "F2 B' U' R' L"),
+        (3, "(0)", ""),
         (3, "U R (2f) F", "U R 2f F"),
         (3, "U R (2f)1", "U R 2f"),
         (3, "U R // (2f)", "U R"),
-        (4, "U R (2f)", "U R 2f"),
+        (4, "U R (2f*)", "U R"),
+        (4, "U R F D L (5f)", "U R F D L"),
+        (2, "U R F (3f)", "U R F"),
     ],
 )
-@pytest.mark.filterwarnings("ignore:the closing")
 def test_a_solvers_closing_count_is_a_remark(n, text, plain):
     algorithm, wanted = Algorithm(text), Permutation(n, plain)
     assert Permutation(n, algorithm) == Permutation(n, str(algorithm)) == wanted
     assert Permutation(n, algorithm.inverse()) == wanted.inverse()
-    assert n > 3 or Permutation(n, str(algorithm.inverse())) == wanted.inverse()
+    assert Permutation(n, str(algorithm.inverse())) == wanted.inverse()
 
 
-def test_a_count_that_is_wrong_is_pointed_out():
-    with pytest.warns(UserWarning, match=r"would be \(3f\)"):
-        Algorithm("U R F (2f)")
-
-
-def test_a_starred_count_that_is_wrong_is_refused(recwarn):
-    with pytest.raises(NotationError, match=r"column 5: the closing \(3f\*\) follows 2 moves"):
-        Algorithm("U R (3f*)")
-    assert not recwarn
-
-
-def test_a_rotation_that_may_mean_a_repeat_is_pointed_out(recwarn):
+def test_x2_after_a_group_is_a_rotation_and_is_pointed_out(recwarn):
     assert Algorithm("(R U) x' (R U) y2 R x2 (F)2 x2")
     assert not recwarn
-    with pytest.warns(UserWarning, match=r"column 7: x3 rotates.*write \)3"):
-        assert Permutation(3, Algorithm("(R U) x3")) == Permutation(3, "R U x'")
+    with pytest.warns(UserWarning, match=r"column 7: x2 rotates.*write \)2") as caught:
+        assert Permutation(3, Algorithm("(R U) x2")) == Permutation(3, "R U x x")
+    assert caught[0].filename == __file__
+
+
+def test_a_rotation_is_never_printed_like_a_repeat():
+    for algorithm, text in [
+        (Algorithm("(R U)") + "x3", "(R U)1 x3"),
+        (Algorithm("x13' [R, U]").inverse(), "[R, U]1' x13"),
+        (Algorithm("x3' (x4') R").mirror("y"), "x3 (x4)1 R'"),
+    ]:
+        assert str(algorithm) == text
+        assert Permutation(3, text) == Permutation(3, algorithm)
+
+
+def test_commas_do_not_count_against_the_limit_on_separators(monkeypatch):
+    monkeypatch.setattr(parser, "MAX_BRACKETS", 4)
+    assert Algorithm("R, U, " * 10 + "[F, D]") == Algorithm("R U " * 10 + "[F, D]")
 
 
 @pytest.mark.parametrize(

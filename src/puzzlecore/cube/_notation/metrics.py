@@ -38,7 +38,7 @@ PRICES: dict[str, Callable[[Turn, int], int]] = {
 
 def _order_that_will_do(script: Script) -> int:
     """Return 3, or the deepest layer that is named if all moves name theirs, as a solution's do."""
-    layers = [move.layers for move in script.moves if move]
+    layers = [move.layers for move in script.moves if move and not move.is_closing_count]
     named = [span[1] for span in layers if isinstance(span, tuple)]
     return min(max([3, *named]), MAX_ORDER) if len(named) == len(layers) else 3
 
@@ -58,4 +58,4 @@ def count(script: Script, metric: Metric, n: int | None) -> int:
         starts = range(0, len(run), _BATCH_TOKENS)
         return sum(int(of_token.take(run[at : at + _BATCH_TOKENS]).sum()) for at in starts)
 
-    return tree.total(script.without_closing_count() if n == 3 else script.nodes, price_of)
+    return tree.total(script.without_closing_count(), price_of)

@@ -50,14 +50,23 @@ class Move(NamedTuple):
     face: int
     layers: tuple[int, int] | str  # from 1 at the face, or "middle", "inner" or "all"
     amount: int
-    # Solvers of the 3x3x3 end with their number of moves, as in (20f). There it turns nothing.
+    # Solvers of the 3x3x3 end with their number of moves, as in (20f). It turns nothing.
     is_closing_count: bool = False
+
+    @property
+    def axis(self) -> int:
+        return self.face % 3
 
     def spelt(self, sign: int = 1) -> str:
         return self.name + spell_amount(sign * self.amount)
 
     def turn(self, n: int) -> Turn:
-        if self.is_closing_count and n == 3:
+        if self.is_closing_count:
+            if n != 3 and (length := int(self.name[:-1])) <= n:
+                raise WordError(
+                    f"the closing ({length}f) is ambiguous on {_a_cube(n)}: leave it out if it "
+                    f"counts the moves, or write {length}f without brackets for the move"
+                )
             return NO_TURN
         first, last = self._layers(n)
         if self.face < 3:
@@ -76,7 +85,7 @@ class Move(NamedTuple):
         written, since its direction makes no difference.
         """
         amount = self.amount if abs(self.amount) == 2 else -self.amount
-        if self.face % 3 != axis:
+        if self.axis != axis:
             return self._replace(amount=amount)
         if isinstance(self.layers, str):
             return self  # the same layers, reversed as seen from the other side: no change

@@ -1,13 +1,12 @@
 """Read the text of an algorithm: find the meaning of each word, and pair up the brackets."""
 
 import re
-import warnings
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from puzzlecore._core.arguments import Array
-from puzzlecore._core.words import counted, spell
+from puzzlecore._core.words import counted
 from puzzlecore.cube._notation import tree
 from puzzlecore.cube._notation.moves import (
     Move,
@@ -16,21 +15,20 @@ from puzzlecore.cube._notation.moves import (
     parse_amount,
     parse_move,
 )
-from puzzlecore.cube._notation.scanner import scan
 from puzzlecore.cube._notation.script import Script
-from puzzlecore.cube._notation.source import Source, as_ascii
+from puzzlecore.cube._notation.source import Source
 from puzzlecore.cube._notation.tree import Group, Node
+from puzzlecore.cube._notation.words import Words
 from puzzlecore.errors import InputError
 
 MAX_CHARACTERS = 2**28  # enough for a solution of the largest cube that can be solved
-MAX_WORDS = 1_000_000  # distinct ones
 MAX_BRACKETS = 1_000_000
 MAX_NESTING = 100
 
 _CLOSES = {"(": ")", "[": "]"}
 _SEPARATORS = (",", ":")
-# As words with spaces between. Some solvers add a star when the solution is the shortest.
-_CLOSING_COUNT = re.compile(r"\( (\d{1,9})f (\* )?\)")
+# As words with spaces between. The letter is the metric, and a star marks a shortest solution.
+_CLOSING_COUNT = re.compile(r"\( (?P<length>\d{1,9})(?P<metric>[fhqs]?) (?P<star>\* )?\)")
 
 
 def parse(text: str, lowercase: str) -> Script:
@@ -39,31 +37,12 @@ def parse(text: str, lowercase: str) -> Script:
             f"{len(text)} characters of moves are past the limit of {MAX_CHARACTERS}: "
             "apply them in parts"
         )
-    words = _Words(text)
-    script = _with_closing_count(words, lowercase) or _Parser(words, lowercase).script()
-    _warn_of_rotations_like_repeats(words)
-    return script
-
-
-class _Words:
-    """Text cut into words. Word i of the text is ``spellings[numbers[i]]``, at ``starts[i]``."""
-
-    def __init__(self, text: str) -> None:
-        plain = as_ascii(text)
-        numbers, starts = np.empty((2, len(plain)), np.uint32)
-        count, distinct, glued = scan(plain, numbers, starts, MAX_WORDS)
-        if len(distinct) > MAX_WORDS:
-            raise InputError(f"these moves have more than {MAX_WORDS} distinct spellings")
-        self.numbers, self.starts = numbers[:count], starts[:count]
-        self.spellings = [spelling for spelling, _ in distinct]
-        self.source = Source(text, [start for _, start in distinct], glued)
-
-    def spelling(self, index: int) -> str:
-        return self.spellings[int(self.numbers[index])]
-
-    def places_of(self, wanted: list[bool]) -> Array:
-        """Return the indices of the words whose entry in `wanted`, one per spelling, is true."""
-        return np.flatnonzero(np.array(wanted, bool)[self.numbers])
+    words = Words(text)
+    count = _closing_count(words)
+    moves = Words(text[: words.starts[-len(count[0].split())]]) if count else words
+    script = _Parser(moves, lowercase).script()
+    moves.refuse_ambiguities()
+    return _with_closing_count(script, count, words) if count else script
 
 
 @dataclass
@@ -78,7 +57,7 @@ class _OpenBracket:
 
 
 class _Parser:
-    def __init__(self, words: _Words, lowercase: str) -> None:
+    def __init__(self, words: Words, lowercase: str) -> None:
         self._words, self._source, self._lowercase = words, words.source, lowercase
         self._open = [_OpenBracket("", 0)]  # the first stands for the whole text
 
@@ -113,7 +92,7 @@ class _Parser:
             try:
                 self._take_mark(self._words.spelling(index), start)
             except WordError as error:
-                raise self._source.error(start, str(error)) from None
+                raise self._words.error(index, str(error)) from None
         if len(marks) > MAX_BRACKETS:
             raise InputError(f"these moves have more than {MAX_BRACKETS} brackets and separators")
         innermost = self._open[-1]
@@ -156,53 +135,48 @@ def _repeats(word: str) -> int:
     return parse_amount(suffix)
 
 
-def _with_closing_count(words: _Words, lowercase: str) -> Script | None:
-    """Read text that ends in the number of its moves, as ``U3 R3 (2f)`` does; else return None."""
-    total = len(words.numbers)
-    if total < 3 or words.spelling(-1) != ")":
+def _closing_count(words: Words) -> re.Match[str] | None:
+    """Find the length with which a solver ends its answer, as in ``U3 R3 (2f)``."""
+    if len(words.numbers) < 3 or words.spelling(-1) != ")":
         return None
-    length = 4 if total > 3 and words.spelling(-2) == "*" else 3
-    count = _CLOSING_COUNT.fullmatch(" ".join(map(words.spelling, range(-length, 0))))
-    if count is None:
-        return None
-    before = _Words(words.source.text[: words.starts[-length]])
-    script = _Parser(before, lowercase).script()
-    if (moves := tree.length(script.nodes)) != int(count[1]):
-        if count[2]:  # with a star it can only be a count
-            problem = f"the closing ({count[1]}f*) follows {counted(moves, 'move')}"
-            raise words.source.error(int(words.starts[-length]), problem)
-        warnings.warn(
-            f"the closing ({count[1]}f) is read as a move; as a solver's count of the moves before "
-            f"it, it would be ({spell(moves)}f)",
-            stacklevel=4,  # the caller of Algorithm
-        )
-        return None
-    if count[2] or int(count[1]) == 0:  # neither (18f*) nor (0f) is a move on any cube
-        return script
+    size = 4 if len(words.numbers) > 3 and words.spelling(-2) == "*" else 3
+    return _CLOSING_COUNT.fullmatch(" ".join(map(words.spelling, range(-size, 0))))
 
-    move = parse_move(f"{count[1]}f", lowercase)._replace(
-        name=f"{count[1]}f", is_closing_count=True
-    )
+
+def _with_closing_count(script: Script, count: re.Match[str], words: Words) -> Script:
+    """Check a count that could be something else, and keep one that some cubes could turn."""
+    first, length = -len(count[0].split()), int(count["length"])
+    written, moves = count[0].replace(" ", ""), tree.length(script.nodes)
+    mismatch = f"the closing {written} follows {counted(moves, 'move')}"
+    if not count["metric"] and moves and words.spelling(first - 1) in _CLOSES.values():
+        if length in (moves, _axial_length(script)):
+            return script
+        advice = f"leave it out, or write {words.spelling(first - 1)}{length} for a repeat"
+        raise words.error(first, f"{mismatch}, so it is ambiguous: {advice}")
+    if count["metric"] != "f":
+        return script
+    could_be_a_move = length > 0 and not count["star"]
+    if length != moves:
+        advice = f"leave it out, or write {length}f without brackets for the move"
+        raise words.error(first, mismatch + could_be_a_move * f", so it is ambiguous: {advice}")
+    if not could_be_a_move:
+        return script
+    move = parse_move(f"{length}f", "wide")._replace(is_closing_count=True)
     group = Group("", [tree.run_of(np.array([len(script.moves)]))], [], 1)
-    starts = [*before.source.starts, int(words.starts[-2])]
-    source = Source(words.source.text, starts, before.source.glued)
+    assert script.source is not None
+    starts = [*script.source.starts, int(words.starts[first])]
+    source = Source(words.source.text, starts, script.source.glued)
     return Script([*script.moves, move], [*script.nodes, group], source)
 
 
-def _warn_of_rotations_like_repeats(words: _Words) -> None:
-    """Point out ``(R U) x3``: in the notation a rotation, but often written to mean "3 times"."""
-    if not set(_CLOSES.values()).intersection(words.spellings):
-        return
-    suspects = [bool(re.fullmatch(r"[xX]([2-9]|\d\d+)", word)) for word in words.spellings]
-    places = words.places_of(suspects)
-    follows_a_group = np.isin(
-        places - 1, words.places_of([w in (")", "]") for w in words.spellings])
+def _axial_length(script: Script) -> int:
+    """Count as the solvers for robots do, which bracket moves about one axis as one: ``(R L')``."""
+
+    def is_axial(group: Group) -> bool:
+        moves = (script.move_of(token) for run in tree.runs_in([group]) for token in run.tolist())
+        return len({move.axis for move in moves}) == 1
+
+    return sum(
+        1 if isinstance(node, Group) and is_axial(node) else tree.length([node])
+        for node in script.nodes
     )
-    for index in places[follows_a_group][:1].tolist():
-        bracket, rotation = words.spelling(index - 1), words.spelling(index)
-        line, column = words.source.place(int(words.starts[index]))
-        warnings.warn(
-            f"line {line}, column {column}: {rotation} rotates the whole cube; to repeat the "
-            f"group before it, write {bracket}{rotation[1:]}",
-            stacklevel=4,  # the caller of Algorithm
-        )

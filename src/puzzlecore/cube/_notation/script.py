@@ -13,10 +13,13 @@ from puzzlecore.cube._notation import tree
 from puzzlecore.cube._notation.moves import MAX_DIGITS, NO_TURN, Move, Turn, WordError, move_for
 from puzzlecore.cube._notation.source import Source
 from puzzlecore.cube._notation.tree import Group, Node
+from puzzlecore.cube._notation.words import X3_OR_MORE
 from puzzlecore.errors import InputError
 
 _LIST_BYTES = 9  # for each item of a growing list: a pointer, and an eighth to spare
 _PIECE_MOVES = 1 << 16  # that are spelt at a time: under a megabyte of text
+# A sum, an inverse or a mirror may put x3 where it could be a repeat. A count of 1 settles that.
+_BEFORE_X3 = re.compile(rf"[)\]](?='? {X3_OR_MORE}(?![\d']))|\({X3_OR_MORE}\)(?![\d'])")
 
 
 class Script:
@@ -68,6 +71,12 @@ class Script:
         moves = [move and move.mirrored(axis) for move in self.moves]
         return Script(moves, self.nodes, self._ambiguous_source())
 
+    def move_of(self, token: int) -> Move:
+        """Return the move that a token of the tree makes or undoes."""
+        move = self.moves[tree.number_of(token)]
+        assert move is not None
+        return move
+
     def words(self) -> list[str]:
         """Spell the moves one by one, with every bracket written out."""
         nodes = self.without_closing_count()
@@ -103,6 +112,8 @@ class Script:
     def _whole_text(self) -> str:
         names, nodes = self._names(), self.without_closing_count()
         text = tree.spelt(nodes, names)
+        if any(move and move.layers == "all" and abs(move.amount) > 2 for move in self.moves):
+            text = _BEFORE_X3.sub(r"\g<0>1", text)
         # A count reads back as one only if it comes last and is still right. Any other is dropped.
         if self.nodes and self._is_closing_count(self.nodes[-1]):
             count = tree.spelt(self.nodes[-1:], names)
@@ -122,8 +133,7 @@ class Script:
     def _is_closing_count(self, node: Node) -> bool:
         if not isinstance(node, Group) or len(node.first) != 1 or isinstance(node.first[0], Group):
             return False
-        move = self.moves[node.first[0][0] // 2]
-        return move is not None and move.is_closing_count
+        return len(node.first[0]) == 1 and self.move_of(node.first[0][0]).is_closing_count
 
     def _work_out_turns(self, n: int) -> Array:
         if n > 3 and self.source and self.source.glued >= 0:

@@ -83,8 +83,7 @@ class _Simplifier:
             move, turn = self.moves[number], self._turns[number]
             if turn.quarters:
                 quarters[turn[:3]] += turn.quarters
-                if not move.is_closing_count:  # whose name means nothing on a 3x3x3
-                    first_move.setdefault(turn[:3], move)
+                first_move.setdefault(turn[:3], move)
         turns = [Turn._make((*block, total % 4)) for block, total in quarters.items() if total % 4]
         if len(turns) > 1 and self._is_a_gain(fewest := _fewest_turns(turns, self._n), turns):
             turns = fewest

@@ -43,6 +43,10 @@ class Group(NamedTuple):
         return abs(self.repeats) * (first_copies * first + second_copies * second)
 
 
+def number_of(token: int) -> int:
+    return token >> 1
+
+
 def run_of(move_numbers: Array) -> Array:
     return move_numbers.astype(np.uint32, copy=False) * np.uint32(2)
 
