@@ -31,8 +31,48 @@ def test_moves_and_facelets_from_files_and_stdin(folder):
     )
 
 
-def test_an_empty_file_of_moves_is_pointed_out():
-    assert "standard input is empty" in cli("cube apply 3 -", stdin="\n").stderr
+@pytest.mark.parametrize("text", ["", " \n\n", "\ufeff", "# none\n// yet\n/* at\nall */\n"])
+@pytest.mark.parametrize(
+    "command",
+    ["apply 3", "apply 3 --from", "order 3", "alg", "verify", "solve", "solve --scramble"],
+)
+def test_an_empty_file_is_refused(folder, command, text):
+    (folder / "in.txt").write_text(text, "utf-8")
+    assert "in.txt is empty" in cli(f"cube {command} in.txt", code=2).stderr
+    assert "standard input is empty" in cli(f"cube {command} -", stdin=text, code=2).stderr
+
+
+def test_the_solution_of_a_solved_cube_can_be_applied():
+    solution = cli("cube solve --scramble x").stdout
+    assert json.loads(cli("cube apply 3 - --json", stdin=solution).stdout)["solved"]
+
+
+def test_comments_in_files():
+    moves = "# mine\nR2 /* # */ R' # the rest\n"
+    assert cli("cube apply 3 - --facelets", stdin=moves).stdout == AFTER_R + "\n"
+    assert "line 3, column 1" in cli("cube order 3 -", stdin=moves + "Q", code=2).stderr
+    assert "'#' is not" in cli("cube order 3 -", stdin="R# U", code=2).stderr
+    letters = f"# mine\n{AFTER_R} // after R\n"
+    assert cli("cube apply 3 --from - --facelets", stdin=letters).stdout == AFTER_R + "\n"
+    assert cli("cube verify -", stdin=letters).stdout.endswith("\nvalid\n")
+
+
+@pytest.mark.parametrize("command", ["verify", "apply 6 --from"])
+def test_four_small_cubes_do_not_pass_for_a_large_one(command):
+    assert "4 cubes" in cli(f"cube {command} -", stdin=f"{AFTER_R}\n" * 4, code=2).stderr
+
+
+@pytest.mark.parametrize("more", ["", "--facelets", "--by-centres"])
+def test_json_is_all_that_is_printed(more):
+    facts = json.loads(cli(f"cube apply 3 R --json -o - {more}").stdout)
+    assert facts == {"n": 3, "facelets": AFTER_R, "solved": False}
+
+
+def test_the_scheme_colours_a_net_on_a_terminal(monkeypatch):
+    monkeypatch.setattr("puzzlecore.cli.cube.states.use_colour", lambda: True)
+    wanted = Cube(1).net(colour=True, scheme="japanese")
+    assert cli("cube apply 1 --scheme japanese").stdout == wanted + "\n"
+    assert "--scheme" in cli("cube apply 1 --scheme japanese --facelets", code=2).stderr
 
 
 def test_a_file_named_like_a_move_does_not_change_the_move(folder):
@@ -71,6 +111,12 @@ def test_an_unreachable_cube_is_a_no():
         ("apply 3 R --view 3d", "pictures"),
         ("apply 4 R --by-centres", "no fixed centres"),
         ("apply 3 R --scheme 012345", "colours to draw"),
+        ("apply 3 R --scheme japanese", "nothing is drawn in colour"),
+        ("apply 3 R --scheme japanese -o a.txt", "nothing is drawn in colour"),
+        (f"apply 3 --from {AFTER_R} --scheme japanese --json", "nothing is drawn in colour"),
+        ("apply 3 R --force", "add -o FILE"),
+        ("apply 3 R --force -o -", "add -o FILE"),
+        ("apply 3 --lowercase slice", "MOVES"),
         ("alg U.4L --mirror --invert", "column 3: 4L turns layer 4"),
         ("alg R2U2 -n 4", "ambiguous"),
         ("alg R -n 0", "at least 1"),

@@ -23,14 +23,50 @@ def test_letters_or_a_scramble():
     }
 
 
-def test_several_lines_are_said_to_be_one_scramble(tmp_path):
-    path = tmp_path / "scrambles.txt"
-    path.write_text("R\n\nU // the top\nF\n")
-    result = cli("cube solve --scramble", str(path))
-    assert result.stdout == "F' U' R'\n"
-    assert "3 lines were read as one scramble" in result.stderr
-    path.write_text("// a title\nR U\n/* and\na remark */\n")
-    assert cli("cube solve --scramble", str(path)).stderr == ""
+@pytest.mark.parametrize(
+    "text",
+    [
+        "R U\nF2 D\nx",
+        "# mine\r\n\r\nR U // easy\r\n/* and\r\nthen */ F2 D (2f)\r\nx\r\n\r\n",
+        "1. R U\n2) F2 D\n(3) x\n",
+        "R,U,\n,,\nF2,D,\nx,,\n",
+    ],
+)
+def test_a_scramble_on_each_line(folder, text):
+    (folder / "scrambles.txt").write_bytes(text.encode())
+    for source, stdin in ("scrambles.txt", None), ("-", text), (text, None):
+        assert cli("cube solve --scramble", source, stdin=stdin).stdout == "U' R'\nD' F2\n\n"
+    facts = json.loads(cli("cube solve --scramble scrambles.txt --json --verify -o -").stdout)
+    assert [solution["moves"] for solution in facts["solutions"]] == ["U' R'", "D' F2", ""]
+    assert facts["verified"]
+
+
+def test_each_printed_scramble_is_solved():
+    scrambles = cli("cube scramble 4 --count 3 --seed 1").stdout
+    solutions = cli("cube solve -n 4 --scramble -", stdin=scrambles).stdout
+    for there, back in zip(scrambles.splitlines(), solutions.splitlines(), strict=True):
+        assert Cube(4).apply(there).apply(back).is_solved()
+
+
+@pytest.mark.parametrize(
+    ("options", "line", "code", "words"),
+    [
+        ("", "3. R Q", 2, "error: line 3, column 6: Q is not"),
+        ("", "R 4U", 2, "error: line 3, column 3: 4U turns"),
+        ("", "(R U", 2, "error: line 3, column 1: this ( is never"),
+        ("", "(R U) x2", 0, "warning: line 3, column 7: x2 rotates"),
+        ("--max-length 1", "R U", 1, "no solution: line 3: "),
+        ("-n 4 --max-length 20", cube.scramble(4, seed=1), 3, "undecided: line 3: "),
+    ],
+)
+def test_a_scrambles_line_is_named(options, line, code, words):
+    result = cli(f"cube solve --scramble - {options}", stdin=f"x\n\n{line}\nF\n", code=code)
+    assert result.stderr.startswith(words)
+
+
+def test_a_blank_line_is_no_scramble():
+    assert "empty" in cli("cube solve --scramble -", stdin="\n", code=2).stderr
+    assert "empty" in cli("cube solve --scramble", "", code=2).stderr
 
 
 @pytest.mark.parametrize("command", ["solve", "verify", "apply 3 R --from"])
@@ -93,6 +129,11 @@ def test_a_proved_no_and_an_undecided_search(folder, monkeypatch):
     assert "undecided: line 2" in cli("cube solve - --max-length 17", stdin=text, code=3).stderr
 
 
+def test_effort_is_taken_where_it_has_a_use():
+    assert cli("cube solve --scramble R --effort 2 --max-length 19").stdout == "R'\n"
+    assert Cube(4).apply("R " + cli("cube solve --scramble R --effort 2 -n 4").stdout).is_solved()
+
+
 def test_optimal():
     t_perm = "R U R' U' R' F R2 U' R' U' R U R' F'"
     assert len(cli("cube solve --optimal --scramble", t_perm).stdout.split()) == 11
@@ -121,6 +162,12 @@ def test_random_state_scrambles():
         ("solve --scramble Q", "column 1"),
         ("solve --scramble R --scheme japanese", "--scheme"),
         ("solve --scramble R --effort 0", "effort"),
+        ("solve --scramble R --effort 2", "--max-length"),
+        ("solve --scramble R --effort 2 --max-length 20", "--max-length"),
+        ("solve --scramble R --effort 2 --max-length 9 --optimal", "leave out --effort"),
+        ("solve --scramble R --effort 2 --max-length 9 -n 2", "leave out --effort"),
+        ("solve --scramble R --force", "add -o FILE"),
+        (f"solve {AFTER_R} --lowercase slice", "--lowercase"),
         ("solve --scramble R -o a.png", ".txt"),
         ("scramble 4 --random-state", "order 2 and 3"),
         ("scramble 3 --random-state --length 9", "no length"),

@@ -1,17 +1,20 @@
-"""Text that holds one cube, laid out anyhow, or a cube on each line."""
+"""Text that holds one cube, laid out anyhow, or a cube or a scramble on each line."""
 
 from __future__ import annotations
 
 import re
+import warnings
 from typing import TYPE_CHECKING, NamedTuple
 
+from puzzlecore.cli._console import note
+from puzzlecore.cli.cube.options import Lowercase
 from puzzlecore.errors import InputError
 
 if TYPE_CHECKING:
     from puzzlecore.cube import Cube
 
-_COMMENT = re.compile(r"(#|//).*")
-_MOVE = re.compile(r"\d*[URFDLBMESxyz]w?[2'’]*")
+_NUMBERING = re.compile(r"^\s*(\d+[.):]|\(\d+\))\s")  # as timers list their scrambles
+_BYTES_PER_ENTRY = 1500  # besides the stickers
 
 
 class Entry(NamedTuple):
@@ -35,15 +38,47 @@ def read_cubes(text: str, faces: str, scheme: str | None) -> list[Entry]:
         except InputError:
             return None
 
-    text = _COMMENT.sub("", text)
-    _refuse_moves(text)
-    lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
-    whole = cube_in(text)
+    lines = _lines(text)
+    whole = cube_in(text) if len(lines) > 1 else None
     if len(lines) > 1 and not (whole and verify(whole)):
         alone = (cube for line in lines.values() if (cube := cube_in(line)) and cube.n > 1)
         if any(whole is None or verify(cube) for cube in alone):
             return [_entry(line, f"line {n}: ", faces, scheme) for n, line in lines.items()]
     return [_entry(text, "", faces, scheme)]
+
+
+def read_cube(text: str, faces: str, scheme: str | None) -> Cube:
+    """Read the only cube, so that a list of small ones never passes for a large one."""
+    first, *others = read_cubes(text, faces, scheme)
+    if others:
+        raise InputError(f"these are {1 + len(others):,} cubes, one on each line: give only one")
+    return first.cube
+
+
+def read_scrambles(text: str, n: int, lowercase: Lowercase) -> list[Entry]:
+    """Turn a solved cube by each line."""
+    from puzzlecore._core.memory import require_memory
+    from puzzlecore.cube import Algorithm, Cube
+
+    lines = _lines(text)
+    if not lines:
+        raise InputError("--scramble is empty: it has no moves")
+    needed = len(lines) * (6 * n * n + _BYTES_PER_ENTRY)
+    require_memory(needed, f"a cube for each of {len(lines):,} lines", "give fewer at a time")
+    entries = []
+    for number, line in lines.items():
+        place = f"line {number}: " if len(lines) > 1 else ""
+        moves = _NUMBERING.sub(lambda numbering: " " * len(numbering[0]), line)
+        # The parser sees one line at a time, so it calls each of them line 1.
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            try:
+                cube = Cube(n).apply(Algorithm(moves, lowercase=lowercase))
+            except InputError as error:
+                raise InputError(str(error).replace("line 1,", f"line {number},", 1)) from None
+        for warning in caught:
+            note(f"warning: {warning.message}".replace("line 1,", f"line {number},", 1))
+        entries.append(Entry(cube, place=place))
+    return entries
 
 
 def refuse_unreachable(entries: list[Entry], faces: str, scheme: str | None) -> None:
@@ -65,7 +100,7 @@ def _entry(text: str, place: str, faces: str, scheme: str | None) -> Entry:
         raise InputError(f"{place}{error}") from None
 
 
-def _refuse_moves(text: str) -> None:
-    words = text[:1000].split()[:50]
-    if all(map(_MOVE.fullmatch, words)) and any(word[-1] in "2'’" for word in words):
-        raise InputError("these are moves, not facelets: put --scramble before them")
+def _lines(text: str) -> dict[int, str]:
+    """Number the lines from 1, and leave out the blank ones. A spreadsheet's have commas."""
+    lines = enumerate(text.splitlines(), 1)
+    return {number: line for number, line in lines if not re.fullmatch(r"[\s,;]*", line)}

@@ -24,6 +24,8 @@ Scheme = Annotated[
 
 _MAX_MOVE_BYTES = 256 << 20
 _MAX_FACELET_BYTES = 8 << 30
+# Directly after a move, # is more likely a slip for 3.
+_COMMENT = re.compile(r"//[^\r\n]*|/\*.*?\*/|(?<![\w'’])#[^\r\n]*", re.DOTALL)
 
 
 def parse_order(text: str) -> int:
@@ -33,28 +35,56 @@ def parse_order(text: str) -> int:
     return int(match[1])
 
 
+def check_force(force: bool, output: str | None) -> None:
+    if force and output in (None, "-"):
+        raise InputError("--force lets a file be replaced: add -o FILE")
+
+
 def moves_text(argument: str) -> str:
+    """Return the moves that an argument is or names, without comments."""
     # A file that happens to be called R or U2 must not change what those moves mean.
     if re.fullmatch(r"([URFDLBMESurfdlbmesxyzXYZ]w?|[\d'])+", argument):
         if os.path.isfile(argument):
             note(f"reading {argument} as moves; for the file of that name, write ./{argument}")
         return argument
-    return text_or_file(argument, _MAX_MOVE_BYTES, "apply the moves in parts")
+    if not _names_a_file(argument):
+        return _without_comments(argument)
+    text = _read(argument, _MAX_MOVE_BYTES, "apply the moves in parts")
+    # One empty line is what `cube solve` writes for a solved cube.
+    return text if text == "\n" else _unless_empty(_without_comments(text), argument, "moves")
 
 
 def facelet_text(argument: str) -> str:
-    return text_or_file(argument, _MAX_FACELET_BYTES, "use the Python API")
+    """Return the letters that an argument is or names, without comments."""
+    if not _names_a_file(argument):
+        return _without_comments(argument)
+    text = _read(argument, _MAX_FACELET_BYTES, "use the Python API")
+    return _unless_empty(_without_comments(text), argument, "facelets")
 
 
-def text_or_file(argument: str, limit: int, advice: str) -> str:
-    from puzzlecore._io.decoding import read_text
-
+def _names_a_file(argument: str) -> bool:
     # A name such as moves.txt or ./moves is taken for a file even if it is missing, to say so.
     looks_like_a_path = re.fullmatch(r"[^\s'()\[\]]+\.[a-z]{3,4}|[.~]*/[\w.-][\w./-]*", argument)
     is_a_file = os.path.exists(argument) and not os.path.isdir(argument)
-    if argument == "-" or looks_like_a_path or is_a_file:
-        text = read_text(argument, limit, advice)
-        if not text.strip():
-            note(f"warning: {'standard input' if argument == '-' else argument} is empty")
+    return argument == "-" or bool(looks_like_a_path) or is_a_file
+
+
+def _read(path: str, limit: int, advice: str) -> str:
+    from puzzlecore._io.decoding import read_text
+
+    return read_text(path, limit, advice)
+
+
+def _without_comments(text: str) -> str:
+    """Blank the comments, so that the rest keeps its lines and columns."""
+    if "/" not in text and "#" not in text:
         return text
-    return argument
+    return _COMMENT.sub(lambda comment: re.sub(r"[^\r\n]", " ", comment[0]), text)
+
+
+def _unless_empty(text: str, path: str, contents: str) -> str:
+    if not text or text.isspace():
+        raise InputError(
+            f"{'standard input' if path == '-' else path} is empty: it has no {contents}"
+        )
+    return text

@@ -1,6 +1,6 @@
 """``puzzlecore cube solve`` and ``puzzlecore cube scramble``."""
 
-import re
+import sys
 from collections.abc import Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,13 +10,13 @@ import typer
 from puzzlecore.cli._console import examples, note, report
 from puzzlecore.cli._exits import NO
 from puzzlecore.cli._options import Force, Json, Seed, Threads
-from puzzlecore.cli.cube.lists import Entry, read_cubes, refuse_unreachable
+from puzzlecore.cli.cube.lists import Entry, read_cubes, read_scrambles, refuse_unreachable
 from puzzlecore.cli.cube.options import (
-    MOVES_HELP,
     Faces,
     Lowercase,
     Order,
     Scheme,
+    check_force,
     facelet_text,
     moves_text,
     parse_order,
@@ -31,7 +31,6 @@ app = typer.Typer()
 _ALWAYS_MET = 20  # a --max-length for which no cube takes long
 _MAX_ORDER = 3000  # that `cube.solve` takes
 _MOST_SCRAMBLES = 1_000_000
-_COMMENT_ON_MOVES = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 
 
 @app.command(
@@ -51,7 +50,12 @@ def solve(
         ),
     ] = None,
     moves: Annotated[
-        str | None, typer.Option("--scramble", metavar="MOVES", help=MOVES_HELP)
+        str | None,
+        typer.Option(
+            "--scramble",
+            metavar="MOVES",
+            help="Moves in quotes, or a file with a scramble on each line; - for stdin.",
+        ),
     ] = None,
     order: Annotated[
         str | None, typer.Option("-n", metavar="N", help="The order for --scramble. Default: 3.")
@@ -83,10 +87,13 @@ def solve(
     from puzzlecore import cube
     from puzzlecore._io import files
 
+    check_force(force, output)
     if output != "-":
         files.suffix_among(output, (".txt",))
         files.check_output(output, force)  # now, since solving may take long
     entries = _given_cubes(facelets, moves, order, faces, scheme, lowercase)
+    if effort > 1:
+        _check_effort_has_a_use({entry.cube.n for entry in entries}, max_length, optimal)
     options = {"max_length": max_length, "optimal": optimal, "effort": effort, "threads": threads}
     solutions = []
     try:
@@ -96,7 +103,8 @@ def solve(
                 raise AssertionError("a solution that was found does not solve its cube")
             solutions.append(solution)
             if output == "-" and not as_json:
-                files.write_stream(_lines([solution]), output, force, 0)
+                sys.stdout.writelines(solution.text_pieces())
+                print(flush=True)
     except cube.NoSolutionError as error:
         note(f"no solution: {error}")
         if as_json:
@@ -107,11 +115,24 @@ def solve(
         files.write_stream(_lines(solutions), output, force, 0)
     if as_json:
         facts = [{"moves": str(moves), "length": len(moves.moves())} for moves in solutions]
-        report({"solutions": facts}, "", as_json)
-    elif len(entries) == 1 and entries[0].cube.is_solved():
+        report({"solutions": facts, **({"verified": True} if verify else {})}, "", as_json)
+        return
+    if len(entries) == 1 and entries[0].cube.is_solved():
         note("the cube is already solved")
-    elif verify:
+    if verify:
         note("replayed: the moves solve " + ("the cube" if len(entries) == 1 else "every cube"))
+
+
+def _check_effort_has_a_use(orders: set[int], max_length: int | None, optimal: bool) -> None:
+    if optimal:
+        raise InputError("--optimal searches until it is done: leave out --effort")
+    if max(orders) < 3:
+        raise InputError("up to N = 2 the solution is always the shortest: leave out --effort")
+    if max(orders) == 3 and (max_length is None or max_length >= _ALWAYS_MET):
+        raise InputError(
+            f"for N = 3, --effort is spent on finding fewer than {_ALWAYS_MET} moves: add a "
+            "--max-length below that"
+        )
 
 
 def _lines(solutions: list["Algorithm"]) -> Iterator[bytes]:
@@ -128,12 +149,12 @@ def _given_cubes(
     scheme: str | None,
     lowercase: Lowercase,
 ) -> list[Entry]:
-    from puzzlecore.cube import Cube
-
     n = None if order is None else parse_order(order)
     if n is not None and n > _MAX_ORDER:  # now, since making and turning such a cube takes long
         raise TooLargeError(f"cubes can be solved up to order {_MAX_ORDER}, and -n is {n}")
     if facelets is not None and moves is None:
+        if lowercase != "wide":
+            raise InputError("--lowercase says how to read --scramble, and facelets have no moves")
         entries = read_cubes(facelet_text(facelets), faces, scheme)
         for cube, _, place in entries:
             if n not in (None, cube.n):
@@ -143,12 +164,7 @@ def _given_cubes(
         raise InputError("give either the cube's facelets, or --scramble and the moves")
     if faces != "URFDLB" or scheme is not None:
         raise InputError("--faces and --scheme say how to read facelets, and --scramble has none")
-    text = moves_text(moves)
-    scrambled = Cube(3 if n is None else n).apply(text, lowercase=lowercase)
-    lines = sum(bool(line.strip()) for line in _COMMENT_ON_MOVES.sub("", text).split("\n"))
-    if lines > 1:
-        note(f"warning: {lines:,} lines were read as one scramble, of one cube")
-    return [Entry(scrambled)]
+    return read_scrambles(moves_text(moves), 3 if n is None else n, lowercase)
 
 
 def _solutions(
@@ -157,8 +173,9 @@ def _solutions(
     """Yield the moves for each cube: all at once if that is quick, or else as they are found."""
     from puzzlecore import cube
 
-    is_tight = options["max_length"] is not None and options["max_length"] < _ALWAYS_MET
-    if not (options["optimal"] or is_tight):
+    most = options["max_length"]
+    may_fail = most is not None and (most < _ALWAYS_MET or any(e.cube.n > 3 for e in entries))
+    if not (options["optimal"] or may_fail):
         runs = groupby((entry.cube for entry in entries), key=lambda state: state.n)
         try:
             solved = [cube.solve_many(list(run), **options) for _, run in runs]

@@ -7,6 +7,7 @@ import typer
 
 from puzzlecore.cli._console import examples, note, report, report_verdict, use_colour
 from puzzlecore.cli._options import Force, Json
+from puzzlecore.cli.cube.lists import read_cube
 from puzzlecore.cli.cube.options import (
     LARGEST_PRINTED,
     MOVES_HELP,
@@ -14,6 +15,7 @@ from puzzlecore.cli.cube.options import (
     Lowercase,
     Order,
     Scheme,
+    check_force,
     facelet_text,
     moves_text,
     parse_order,
@@ -63,46 +65,60 @@ def apply(
     if output is not None and output != "-":
         is_picture = files.suffix_among(output, (".png", ".svg", ".txt")) != ".txt"
         files.check_output(output, force)  # now, since turning may take long
+    check_force(force, output)
     if not is_picture and (view != "net" or cell is not None):
         raise InputError("--view and --cell are for pictures: add -o NAME.png or -o NAME.svg")
     if moves == start == "-":
         raise InputError("standard input can give the moves or the facelets, but not both")
     if start is None and faces != "URFDLB":
         raise InputError("--faces says how to read --from: add that")
+    if moves is None and lowercase != "wide":
+        raise InputError("--lowercase says how to read MOVES: add them")
+    prints_letters = facelets or by_centres or output == "-"
+    prints_a_net = output is None and not (prints_letters or as_json) and n <= LARGEST_PRINTED
+
+    text = None if start is None else facelet_text(start)
     colours = scheme if _can_be_drawn(scheme) else None
-    if start is None and colours != scheme:
-        raise InputError(
-            "without --from, --scheme gives the colours to draw: western, japanese, or the "
-            f"letters WRGYOB in the order of the colours on U R F D L B, not {scheme!r}"
-        )
+    # Face letters need no scheme to be read, so with them it is only for drawing.
+    if text is None or (colours is not None and re.search("[UFDLufdl]", text)):
+        _check_drawn(scheme, is_picture or (prints_a_net and use_colour()))
+        scheme = None
     algorithm = Algorithm(moves_text(moves or ""), lowercase=lowercase)
-    if start is None:
-        cube = Cube(n)
-    else:
-        text = facelet_text(start)
-        # Face letters need no scheme to be read, so with them it is only for drawing.
-        is_for_drawing = colours is not None and re.search("[UFDLufdl]", text)
-        cube = Cube.from_facelets(text, faces=faces, scheme=None if is_for_drawing else scheme)
+    cube = Cube(n) if text is None else read_cube(text, faces, scheme)
     if cube.n != n:
         raise InputError(f"--from has the stickers of a cube of order {cube.n}, not {n}")
     cube.apply(algorithm)
 
-    prints_letters = (facelets or by_centres) and output != "-"
-    needs_letters = prints_letters or as_json or (output is not None and not is_picture)
+    writes_letters = output not in (None, "-") and not is_picture
+    needs_letters = prints_letters or writes_letters or as_json
     letters = cube.facelets(by_centres=by_centres) if needs_letters else ""
     if output is not None and is_picture:
         cube.picture(view, cell=cell, scheme=colours).save(output, overwrite=force)
-    elif output is not None:
+    elif output is not None and writes_letters:
         files.write_stream([letters.encode(), b"\n"], output, force, 6 * n * n)
     if as_json:
         report({"n": n, "facelets": letters, "solved": cube.is_solved()}, "", True)
     elif prints_letters:
         print(letters)
-    elif output is None and n <= LARGEST_PRINTED:
+    elif prints_a_net:
         print(cube.net(colour=use_colour(), scheme=colours))
     elif output is None:
         print(f"a cube of order {n}, {'solved' if cube.is_solved() else 'not solved'}")
         note("its net is too large to print: use --facelets, or -o NAME.png")
+
+
+def _check_drawn(scheme: str | None, is_in_colour: bool) -> None:
+    """Refuse a scheme that has no letters to read, unless it colours something."""
+    if not _can_be_drawn(scheme):
+        raise InputError(
+            "without --from, --scheme gives the colours to draw: western, japanese, or the "
+            f"letters WRGYOB in the order of the colours on U R F D L B, not {scheme!r}"
+        )
+    if scheme is not None and not is_in_colour:
+        raise InputError(
+            "--scheme has no colour letters to read, and nothing is drawn in colour: add "
+            "-o NAME.png or -o NAME.svg, or leave it out"
+        )
 
 
 def _can_be_drawn(scheme: str | None) -> bool:
@@ -155,6 +171,6 @@ def verify(
     from puzzlecore import cube
 
     text = facelet_text(facelets)
-    state = cube.Cube.from_facelets(text, faces=faces, scheme=scheme)
+    state = read_cube(text, faces, scheme)
     read = f"a {'solved ' if state.is_solved() else ''}cube of order {state.n}"
     report_verdict(cube.verify(text, faces=faces, scheme=scheme), read, as_json)
