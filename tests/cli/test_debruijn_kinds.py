@@ -112,7 +112,6 @@ def test_sprites_of_rows_and_blocks(folder):
         ("generate -k 2 -n 60 --random -o a.png", "cannot tell the format"),
         ("shortest -", "no words"),
         ("shortest a.npy", "not text"),
-        ("torus -k 2 --block 2x2", "--flat"),
         ("torus -k 2 --block 3", "ROWSxCOLS"),
         ("torus -k 2 --block 3x3 --find 01/10", "3 rows of 3"),
         ("torus -k 2 --block 9x9 --json", "read a window"),

@@ -1,5 +1,6 @@
 import pickle
 import random
+from itertools import product
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from PIL import Image
 from puzzlecore import InputError, OutputExistsError, TooLargeError, storage
 from puzzlecore.debruijn import Torus, read, reference, verify
 from puzzlecore.debruijn._formats import grid_writing
-from puzzlecore.debruijn._tori import layout
+from puzzlecore.debruijn._tori import cock
 from tests.support import guarded
 
 SMALL = [
@@ -30,19 +31,38 @@ def test_every_block_is_found_where_it_lies(k, block):
     assert len(places) == k ** (block[0] * block[1])
     assert [flat.find(blocks[place]) for place in places] == places
 
-    if block == (2, 2) and k % 2 == 0:
-        with pytest.raises(InputError, match=r"cannot wrap.*`flat=True`"):
-            Torus(k, block)
-    else:
+    if block != (2, 2) or k % 2:
         torus = Torus(k, block)
         wrapped = np.pad(torus.cells[...], [(0, side - 1) for side in block], "wrap")
         assert_array_equal(wrapped, flat.cells[...])
         assert torus.find(blocks[places[-1]]) == places[-1]
 
 
+@pytest.mark.parametrize("k", [2, 4, 6, 8, 10])
+def test_2x2_blocks_of_an_even_k_wrap_in_a_square(as_if_large, k):
+    torus = Torus(k, (2, 2))
+    cells = torus.cells.read(threads=2)
+    blocks = sliding_window_view(np.pad(cells, (0, 1), "wrap"), (2, 2))
+    assert cells.shape == torus.shape == (k * k, k * k)
+    assert sorted(map(tuple, blocks.reshape(-1, 4).tolist())) == list(product(range(k), repeat=4))
+    assert all(torus.find(blocks[place]) == place for place in np.ndindex(cells.shape))
+    for key in np.s_[1:, 2:], np.s_[3, 1:], np.s_[:, -2], np.s_[::-3, 1::2]:
+        assert_array_equal(torus.cells[key], cells[key])
+
+
+def test_the_largest_2x2_torus_finds_any_block():
+    torus = Torus(256, (2, 2))
+    for block in np.random.default_rng(0).integers(256, size=(200, 2, 2)):
+        row, col = torus.find(block)
+        found = [
+            [torus.cells[(row + i) % 2**16, (col + j) % 2**16] for j in (0, 1)] for i in (0, 1)
+        ]
+        assert_array_equal(found, block)
+
+
 @pytest.mark.parametrize(("k", "block"), [(2, (3, 5)), (2, (6, 3)), (3, (3, 3)), (257, (1, 2))])
 def test_pieces_and_windows_match_the_reference(monkeypatch, as_if_large, k, block):
-    monkeypatch.setattr(layout, "_SHIFTS_AT_A_TIME", 333)
+    monkeypatch.setattr(cock, "_SHIFTS_AT_A_TIME", 333)
     cells, plain = Torus(k, block, flat=True).cells, np.array(reference.torus(k, *block))
     with guarded(cells.shape, cells.dtype) as out:
         assert_array_equal(cells.read(out=out, threads=2), plain)
@@ -82,7 +102,14 @@ def test_blocks_in_the_type_of_the_alphabet():
 @pytest.mark.parametrize("flat", [False, True])
 @pytest.mark.parametrize(
     ("alphabet", "block"),
-    [(2, (3, 2)), ("-Xé", (2, 2)), (11, (1, 2)), (257, (1, 2)), (["a b", "c"], (2, 3))],
+    [
+        (2, (3, 2)),
+        (4, (2, 2)),
+        ("-Xé", (2, 2)),
+        (11, (1, 2)),
+        (257, (1, 2)),
+        (["a b", "c"], (2, 3)),
+    ],
 )
 def test_what_is_saved_reads_back(folder, monkeypatch, name, flat, alphabet, block):
     monkeypatch.setattr(grid_writing, "BAND_SYMBOLS", 100 if alphabet == 257 else 4)
@@ -123,6 +150,7 @@ def test_it_is_a_value():
     ("call", "error", "words"),
     [
         (lambda: Torus(2, (17, 17)), InputError, "too large"),
+        (lambda: Torus(258, (2, 2)), InputError, "too large"),
         (lambda: Torus(2, (0, 3)), InputError, "at least 1"),
         (lambda: Torus(2, 3), TypeError, "pair"),
         (lambda: Torus(3, (2, 2)).find([[0, 1]]), InputError, "2 rows of 2 symbols, not 1 of 2"),

@@ -11,9 +11,10 @@ from puzzlecore._core.slicing import Window
 from puzzlecore._io import files
 from puzzlecore._io.files import PathLike
 from puzzlecore.debruijn._formats import grid_writing
-from puzzlecore.debruijn._symbols.alphabet import MAX_SIZE, Symbols, as_alphabet
+from puzzlecore.debruijn._symbols.alphabet import Symbols, as_alphabet
 from puzzlecore.debruijn._symbols.blocks import TORUS_KIND, block_shape, read_block
-from puzzlecore.debruijn._tori.layout import Layout, wraps
+from puzzlecore.debruijn._tori import cock
+from puzzlecore.debruijn._tori.meshing import MeshedTorus
 from puzzlecore.errors import InputError
 from puzzlecore.lazy import LazyArray
 
@@ -34,11 +35,12 @@ class Torus:
         The rows and the columns of a block.
     flat : bool
         Whether to add rows and columns, one fewer than a block has, so that no block wraps.
+        For 2x2 blocks of an even k, the flat grid is laid out in another way than the torus.
 
     Raises
     ------
     InputError
-        If the construction cannot wrap, as for 2x2 blocks of an even k. It can then be `flat`.
+        If both a row and a column of a block can be filled in over 65,536 ways.
 
     Examples
     --------
@@ -51,9 +53,10 @@ class Torus:
 
     def __init__(self, k: Symbols, block: tuple[int, int], *, flat: bool = False) -> None:
         self._alphabet, self._block, self._flat = as_alphabet(k), block_shape(block), bool(flat)
-        rows, cols = self._block
-        self._is_transposed = _must_transpose(self.k, rows, cols, self._flat)
-        self._layout = Layout(self.k, *((cols, rows) if self._is_transposed else (rows, cols)))
+        self._grid: cock.CockGrid | cock.TransposedGrid | MeshedTorus
+        self._grid = cock.grid_for(self.k, *self._block)  # which refuses what is too large
+        if self._block == (2, 2) and not (self._flat or cock.wraps(self.k, 2)):
+            self._grid = MeshedTorus(self.k)
 
     @property
     def alphabet(self) -> Symbols:
@@ -78,14 +81,14 @@ class Torus:
     @property
     def shape(self) -> tuple[int, int]:
         """The rows and the columns of the grid."""
-        height, width = self._layout.shape[:: -1 if self._is_transposed else 1]
+        height, width = self._grid.shape
         rows, cols = self._block
         return (height + rows - 1, width + cols - 1) if self._flat else (height, width)
 
     @property
     def cells(self) -> LazyArray:
         """The indices 0..k-1 of the symbols: uint8, or uint16 for more than 256."""
-        return _Cells(self, self._layout, self._is_transposed)
+        return _Cells(self)
 
     def find(self, block: Sequence[Any] | Array) -> tuple[int, int]:
         """Find where a block lies, without scanning.
@@ -110,10 +113,7 @@ class Torus:
         >>> Torus("-XO", (3, 3)).find(["X-O", "-X-", "O-X"])
         (22, 220)
         """
-        rows = read_block(block, self._alphabet, self._block)
-        if self._is_transposed:
-            return self._layout.find(rows)[::-1]
-        return self._layout.find([list(column) for column in zip(*rows, strict=True)])
+        return self._grid.find(read_block(block, self._alphabet, self._block))
 
     def save(
         self,
@@ -168,33 +168,9 @@ class Torus:
         return f"Torus({self.alphabet!r}, {self._block}{', flat=True' if self._flat else ''})"
 
 
-def _must_transpose(k: int, rows: int, cols: int, flat: bool) -> bool:
-    """Choose between the layout for these blocks and the transpose of that for their transposes."""
-    # The steps between columns are symbols of a sequence, with a value for each column of a block.
-    fitting = [
-        (is_transposed, width)
-        for is_transposed, height, width in ((False, rows, cols), (True, cols, rows))
-        if width == 1 or k**height <= MAX_SIZE
-    ]
-    if not fitting:
-        raise InputError(
-            f"{rows}x{cols} blocks of {k} symbols are too large: the shorter side may be filled "
-            f"in at most {MAX_SIZE} ways, not {k}^{min(rows, cols)}"
-        )
-    for is_transposed, width in fitting:
-        if wraps(k, width):
-            return is_transposed
-    if not flat:
-        raise InputError(
-            f"this construction cannot wrap {rows}x{cols} blocks of an even number of symbols: "
-            "ask for the flat image, which has every block once, with `flat=True`"
-        )
-    return fitting[0][0]
-
-
 class _Cells(LazyArray):
-    def __init__(self, torus: Torus, layout: Layout, is_transposed: bool) -> None:
-        self._torus, self._layout, self._is_transposed = torus, layout, is_transposed
+    def __init__(self, torus: Torus) -> None:
+        self._torus = torus
         self.shape, self.dtype = torus.shape, as_alphabet(torus.k).indices.dtype
 
     def __str__(self) -> str:
@@ -211,7 +187,4 @@ class _Cells(LazyArray):
         return {"kind": TORUS_KIND, "k": torus.k, "block": list(torus.block), "flat": torus.flat}
 
     def _fill(self, out: Array, origin: list[int], streaming: bool) -> None:
-        if self._is_transposed:
-            self._layout.fill_transposed(out, *reversed(origin))
-        else:
-            self._layout.fill(out, *origin)
+        self._torus._grid.fill(out, *origin)

@@ -12,8 +12,9 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore.debruijn._least.cycle import LeastCycle
-from puzzlecore.debruijn._symbols.alphabet import as_alphabet
+from puzzlecore.debruijn._symbols.alphabet import MAX_SIZE, as_alphabet
 from puzzlecore.debruijn._tori import columns
+from puzzlecore.errors import InputError
 
 _PACKED_BITS = 32  # as in columns.pyx
 _SHIFTS_AT_A_TIME = 1 << 18  # few enough to stay in cache, and enough to hide the seek to them
@@ -24,7 +25,24 @@ def wraps(k: int, cols: int) -> bool:
     return cols != 2 or k % 2 == 1
 
 
-class Layout:
+def grid_for(k: int, rows: int, cols: int) -> "CockGrid | TransposedGrid":
+    """Return the grid for these blocks, or the transpose of that for their transposes.
+
+    It wraps, unless they are 2x2 and k is even.
+    """
+    # The steps between columns are symbols of a sequence, with a value for each column of a block.
+    fits, transpose_fits = cols == 1 or k**rows <= MAX_SIZE, rows == 1 or k**cols <= MAX_SIZE
+    if fits and (wraps(k, cols) or rows == cols):
+        return CockGrid(k, rows, cols)
+    if transpose_fits:
+        return TransposedGrid(CockGrid(k, cols, rows))
+    raise InputError(
+        f"{rows}x{cols} blocks of {k} symbols are too large: the shorter side may be filled "
+        f"in at most {MAX_SIZE} ways, not {k}^{min(rows, cols)}"
+    )
+
+
+class CockGrid:
     """The grid for blocks of `rows` by `cols`, continued without end downwards and to the right."""
 
     def __init__(self, k: int, rows: int, cols: int) -> None:
@@ -53,9 +71,9 @@ class Layout:
             part = out[start : start + _SHIFTS_AT_A_TIME]
             columns.fill_rows(part, self._shifts(self._steps, left + start, len(part)), cycle)
 
-    def find(self, block_columns: list[list[int]]) -> tuple[int, int]:
+    def find(self, block: list[list[int]]) -> tuple[int, int]:
         height = self.shape[0]
-        places = [self._column.find(column) for column in block_columns]
+        places = [self._column.find(list(column)) for column in zip(*block, strict=True)]
         if self._steps is None:
             return places[0], 0
         col = self._steps.find([(right - left) % height for left, right in pairwise(places)])
@@ -80,6 +98,17 @@ class Layout:
         for i in range(count):
             packed |= symbols[i : i + length] << i * self._bits
         return packed
+
+
+class TransposedGrid:
+    def __init__(self, grid: CockGrid) -> None:
+        self._grid, self.shape = grid, grid.shape[::-1]
+
+    def fill(self, out: Array, top: int, left: int) -> None:
+        self._grid.fill_transposed(out, left, top)
+
+    def find(self, block: list[list[int]]) -> tuple[int, int]:
+        return self._grid.find([list(column) for column in zip(*block, strict=True)])[::-1]
 
 
 def _sum_before(cycle: LeastCycle, position: int) -> int:
