@@ -1,4 +1,5 @@
 import json
+import shlex
 from string import ascii_lowercase
 
 import pytest
@@ -119,8 +120,7 @@ def test_refusals(folder, command, code, words):
         ("cyclic -o pattern.txt", 0, "> pattern.txt"),
         ("cyclic 100 -o pattern.txt", 2, "> pattern.txt"),
         ("cyclic 9 -n 2 -a A,B", 0, "-a AB"),
-        ("debruijn generate -n 2 -a A,B,C", 2, "-a ABC"),
-        ("debruijn generate -n 2 -a a-f", 0, "-a abcdef"),
+        ("cyclic 9 -n 2 -a a-f", 0, "-a abcdef"),
     ],
 )
 def test_likely_slips_get_a_hint(folder, command, code, hint):
@@ -128,6 +128,32 @@ def test_likely_slips_get_a_hint(folder, command, code, hint):
     assert list(folder.iterdir()) == []
 
 
-def test_an_alphabet_is_still_taken_letter_by_letter():
-    assert cli("debruijn generate -n 1 -a a-z").stdout == "a-z\n"
-    assert cli("debruijn generate -n 1 -a -XO").stderr == ""
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("a-f", "-a abcdef;"),
+        ("0-3a-c_", "-a 0123abc_;"),
+        ("α-δ", "-a 'αβγδ';"),
+        ("2-10", "-k,"),
+        ("a,b", "-a ab;"),
+        ("{0,1}", "-a 01;"),
+        ("0 1", "-a 01;"),
+        ("on,up", "--words on,up;"),
+        ("❤\ufe0f⭐", "--words '❤\ufe0f,⭐';"),
+        ("e\u0301a", "--words 'e\u0301,a';"),
+        ("👩\u200d🚀x", "--words '👩\u200d🚀,x';"),
+        ("🇩🇪🇫🇷", "--words '🇩🇪,🇫🇷';"),
+        ("👍🏽👎", "--words '👍🏽,👎';"),
+    ],
+)
+def test_an_alphabet_that_is_not_meant_letter_by_letter_needs_quotes(typed, meant):
+    advice = cli("debruijn generate -n 1 -a", typed, code=2).stderr
+    assert f"you may want {meant}" in advice
+    assert cli("debruijn generate -n 1 -a", shlex.split(advice)[-1]).stdout == f"{typed}\n"
+    assert cli("cyclic -n 1 -a", typed).stdout == typed
+
+
+@pytest.mark.parametrize("letters", ["-XO", "X-O", " XO", "ACGT-", "+-*/", "9-a", "ab,", "é⭐🙂"])
+def test_other_alphabets_are_taken_letter_by_letter(letters):
+    result = cli("debruijn generate -n 1 -a", letters)
+    assert (result.stdout, result.stderr) == (f"{letters}\n", "")

@@ -2,11 +2,13 @@
 
 import os
 import re
+import shlex
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from puzzlecore.cli._console import note
+from puzzlecore.cli.debruijn.slips import likely_meaning
 from puzzlecore.errors import InputError
 
 if TYPE_CHECKING:
@@ -31,10 +33,14 @@ def given_alphabet(k: int | None, letters: str | None, words: str | None) -> Any
         raise InputError("give the alphabet in one way: with -k, -a or --words, not both")
     if words is not None:
         return [word.strip() for word in words.split(",")] if "," in words else words.split()
-    if letters is not None and re.fullmatch(r"\w\w+(, ?\w+)+", letters):
-        note(f"hint: each character of -a is a symbol; you may want --words {letters!r}")
-        return letters
-    return k if letters is None else parse_alphabet(letters)
+    if letters is None:
+        return k
+    if len(letters) > 2 and letters[0] == letters[-1] in "'\"":  # no alphabet has a symbol twice
+        return text_or_bytes(letters[1:-1])
+    if advice := likely_meaning(letters):
+        literal = shlex.quote(f'"{letters}"')
+        raise InputError(f"{advice}; for these very characters, add quotes: -a {literal}")
+    return text_or_bytes(letters)
 
 
 def required_alphabet(k: int | None, letters: str | None, words: str | None) -> Any:
@@ -46,7 +52,7 @@ def required_alphabet(k: int | None, letters: str | None, words: str | None) -> 
 
 
 def require_text(alphabet: Any) -> None:
-    """Refuse the raw bytes that `parse_alphabet` allows, where symbols come from a text file."""
+    """Refuse the raw bytes that `text_or_bytes` allows, where symbols come from a text file."""
     if isinstance(alphabet, bytes):
         raise InputError("-a has bytes that are not text, so no file of words can hold them")
 
@@ -78,18 +84,8 @@ def for_json(symbols: Any) -> Any:
     return symbols if isinstance(symbols, str | list) else symbols.tolist()
 
 
-def parse_alphabet(argument: str) -> str | bytes:
+def text_or_bytes(argument: str) -> str | bytes:
     """Return an argument as text, or as raw bytes if the shell gave some that are not text."""
-    if re.fullmatch(r"\w+(, ?\w+)+", argument):
-        letters = re.sub("[, ]", "", argument)
-        note(f"hint: each character of -a is a symbol, the comma too; you may want -a {letters}")
-    elif ranges := re.fullmatch(r"(?:[a-z]-[a-z]|[A-Z]-[A-Z]|[0-9]-[0-9])+", argument):
-        ends = re.findall("(.)-(.)", ranges[0])
-        letters = "".join(
-            chr(code) for low, high in ends for code in range(ord(low), ord(high) + 1)
-        )
-        if letters:
-            note(f"hint: each character of -a is a symbol, the dash too; you may want -a {letters}")
     try:
         argument.encode()
     except UnicodeEncodeError:

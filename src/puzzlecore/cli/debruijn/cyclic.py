@@ -12,7 +12,8 @@ from puzzlecore._core.words import counted, spell
 from puzzlecore.cli._console import examples, note, report
 from puzzlecore.cli._exits import NO
 from puzzlecore.cli._options import Json, parse_number
-from puzzlecore.cli.debruijn.alphabets import hint_other_n, parse_alphabet
+from puzzlecore.cli.debruijn.alphabets import hint_other_n, text_or_bytes
+from puzzlecore.cli.debruijn.slips import likely_meaning
 from puzzlecore.errors import InputError
 
 EXAMPLES = examples("cyclic 200", "cyclic -l 0x6161616c", "cyclic -n 8 -l faaaaaaa")
@@ -56,7 +57,9 @@ def cyclic(
     from puzzlecore.debruijn import DeBruijnSequence
 
     endian = _endian(context or [])
-    letters: Any = ascii_lowercase.encode() if alphabet is None else parse_alphabet(alphabet)
+    letters: Any = ascii_lowercase.encode() if alphabet is None else text_or_bytes(alphabet)
+    if alphabet is not None and (advice := likely_meaning(alphabet)):
+        note(f"hint: {advice}")
     sequence = DeBruijnSequence(letters, n)
     if (
         lookup is not None
