@@ -99,6 +99,7 @@ def test_sprite(folder):
         ("cyclic 5 -l aaaa", 2, "not both"),
         ("cyclic 5 -a aab", 2, "repeats"),
         ("cyclic 5 -c z80", 2, "architecture"),
+        ("cyclic 5 -c amd64", 2, "add -l"),
         ("debruijn generate -n 3", 2, "-k"),
         ("debruijn generate -k 2 -n 0", 2, "at least 1"),
         ("debruijn generate -k 2 -n 3 --length 9", 2, "from 0 to 8"),

@@ -38,6 +38,38 @@ def test_each_kind_is_saved_and_verifies(folder, name, made, checked):
     assert "k = 4, n = 3" in run(f"verify {name} {checked}").stdout
 
 
+@pytest.mark.parametrize(
+    ("made", "checked"),
+    [
+        ("-n 3", ""),
+        ("-n 3 --seed 1", ""),
+        ("-n 3 --seed 1 --repeats 2 --no-stutter", "--repeats 2 --no-stutter"),
+        ("-n 3 --cycle 50", "--partial"),
+        ("-n 6 --cycle 50", "--partial"),
+    ],
+)
+def test_fasta_is_the_linear_form(folder, made, checked):
+    cycle, n = run(f"generate -a ACGT {made}").stdout.strip(), int(made.split()[1])
+    facts = json.loads(run(f"generate -a ACGT {made} -o a.fa --verify --json").stdout)
+    _, *lines = (folder / "a.fa").read_text().splitlines()
+    assert "".join(lines) == cycle + cycle[: n - 1]
+    assert (facts["length"], facts["valid"]) == (len(cycle) + n - 1, True)
+    assert f"n = {n}, linear" in run(f"verify a.fa {checked}").stdout
+
+
+def test_a_shortest_cycle_in_fasta_holds_its_words_unwrapped(folder):
+    run("shortest - --cyclic -o a.fa", stdin="ACAC\nCACA\n")
+    assert (folder / "a.fa").read_text().split()[-1] in ("ACACA", "CACAC")
+
+
+@pytest.mark.parametrize("alphabet", ["-a XO", "--words on,off"])
+def test_json_holds_the_grid_that_would_be_written(alphabet):
+    command = f"torus {alphabet} --block 2x3 --window 1:,2:9 -o -"
+    lines = run(command).stdout.splitlines()
+    rows = json.loads(run(f"{command} --json").stdout)["rows"]
+    assert rows == (lines if "-a" in alphabet else [line.split() for line in lines])
+
+
 def test_find_in_a_cut_cycle_and_among_words():
     track = run("generate -k 2 -n 9 --cycle 360").stdout.strip()
     assert run(f"find -k 2 -n 9 --cycle 360 {track[-4:]}{track[:5]}").stdout == "356\n"
@@ -61,8 +93,10 @@ def test_count():
 def test_shortest_claims_only_what_is_proved(folder):
     (folder / "w.txt").write_text("ATT\nGAT\nTTA\nGAT\n")
     result = run("shortest w.txt")
-    assert (result.stdout, result.stderr) == ("GATTA\n", "3 words in 5 symbols: optimal\n")
-    assert json.loads(run("shortest w.txt --json").stdout)["offsets"]["TTA"] == 2
+    assert result.stdout == "GATTA\n"
+    assert result.stderr == "dropped 1 repeated word\n3 words in 5 symbols: optimal\n"
+    facts = json.loads(run("shortest w.txt --json").stdout)
+    assert (facts["offsets"]["TTA"], facts["words"], facts["repeated"]) == (2, 3, 1)
     assert run("shortest w.txt -o a.fa --verify").stdout == "valid\n"
     run("verify a.fa --holds w.txt")
     assert "'GAT' is missing" in run("verify - --holds w.txt", stdin="ATTAG", code=1).stdout
@@ -116,7 +150,18 @@ def test_sprites_of_rows_and_blocks(folder):
         ("torus -k 2 --block 3x3 --find 01/10", "3 rows of 3"),
         ("torus -k 2 --block 9x9 --json", "read a window"),
         ("verify - --linear --cyclic", "not both"),
-        ("sprite -o a --block 3x3 -n 4", "leave out"),
+        *(
+            (f"sprite -o a --block 2x2 {flag}", "leave out")
+            for flag in ("-n 3", "--linear", "--fold")
+        ),
+        ("torus -k 2 --block 2x2 --json --cell 4", "-o NAME.png"),
+        ("torus -k 2 --block 2x2 --find 00/01 --threads 2", "writes no grid"),
+        ("torus -k 2 --block 2x2 --force", "add -o"),
+        ("generate -k 2 -n 3 --force", "add -o"),
+        ("shortest - --force", "add -o"),
+        ("generate -k 2 -n 3 --json --threads 0", "threads"),
+        ("generate -k 2 -n 3 --random --threads 0", "threads"),
+        ("generate -k 2 -n 3 --random --json --threads 2", "one thread"),
     ],
 )
 def test_bad_input(folder, command, words):

@@ -134,3 +134,11 @@ def test_the_result_has_the_type_of_the_words(words, sequence, key):
 def test_bad_words_are_refused(words, error, message):
     with pytest.raises(error, match=message):
         shortest(words)
+
+
+@pytest.mark.parametrize("cyclic", [False, True])
+def test_repeated_words_are_counted(cyclic):
+    rng = np.random.default_rng(0)
+    for count in range(1, 40):
+        words = rng.integers(2, size=(count, 4))
+        assert shortest(words, cyclic=cyclic).repeated == count - len(set(map(tuple, words)))

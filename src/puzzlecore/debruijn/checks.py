@@ -63,7 +63,8 @@ def verify(
         Check a grid, an array or a list of rows, for every block of so many rows and columns.
     linear : bool, optional
         True if no window wraps round the end or the edges, and False if they do. By default the
-        size decides; where it cannot, a `partial` one wraps and one that `holds` words does not.
+        size decides; where it cannot, a `partial` one wraps unless it was read from FASTA, and one
+        that `holds` words does not.
     threads : int, optional
         By default, as many as the process has cores.
 
@@ -106,6 +107,8 @@ def verify(
         raise InputError("give the words that it should hold, as holds=")
     n = n or (None if own.n is None else integer(own.n, "n", 1, MAX_N))
     kind = kind._replace(partial=kind.partial or own.partial)
+    if linear is None and kind.partial and own.is_fasta:
+        linear = True
     length = candidate.length
     require_memory(length // 8, f"checking {length} windows", "use a larger machine")
     candidate.find_letters()
@@ -128,6 +131,7 @@ class _Claims(NamedTuple):
     partial: bool = False
     block: Any = None
     linear: bool | None = None
+    is_fasta: bool = False
 
 
 def _claims_of(sequence: Any) -> _Claims:
@@ -139,7 +143,9 @@ def _claims_of(sequence: Any) -> _Claims:
     if isinstance(sequence, Superstring):
         return _Claims(sequence.sequence, linear=not sequence.cyclic)
     if isinstance(sequence, SavedSequence):
-        return _claims_of(sequence.symbols)._replace(n=sequence.n, alphabet=sequence.alphabet)
+        return _claims_of(sequence.symbols)._replace(
+            n=sequence.n, alphabet=sequence.alphabet, is_fasta=sequence.notes[:1] == ("FASTA",)
+        )
     content = stored_content(sequence)
     claims = _Claims(sequence, content.get("n"), content.get("k"))
     if content.get("kind") == TORUS_KIND:

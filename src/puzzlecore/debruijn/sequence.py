@@ -11,7 +11,7 @@ from puzzlecore._core.arguments import Array, first_outside, integer, integer_ar
 from puzzlecore._core.threads import thread_count
 from puzzlecore._core.words import spell
 from puzzlecore._io.files import PathLike
-from puzzlecore.debruijn._formats.writing import save_stretch
+from puzzlecore.debruijn._formats.writing import is_fasta, save_stretch
 from puzzlecore.debruijn._least import lyndon
 from puzzlecore.debruijn._least.cut_cycle import CutCycle
 from puzzlecore.debruijn._least.cycle import LeastCycle
@@ -258,7 +258,9 @@ class DeBruijnSequence(Generic[Spelt]):
         """
         return _Symbols(self._cycle, *self._span(position, length), self._alphabet.indices)
 
-    def window(self, position: int, length: int | None = None) -> Spelt:
+    def window(
+        self, position: int, length: int | None = None, *, threads: int | None = None
+    ) -> Spelt:
         """Read some symbols, round the end if need be.
 
         Parameters
@@ -267,6 +269,8 @@ class DeBruijnSequence(Generic[Spelt]):
             Where they start; a negative one counts from the end.
         length : int, optional
             By default n. At most that of the linear form, ``self.length + n - 1``.
+        threads : int, optional
+            By default, as many as the process has cores.
 
         Returns
         -------
@@ -274,7 +278,7 @@ class DeBruijnSequence(Generic[Spelt]):
             In the type of the alphabet.
         """
         span = self._span(position, self.n if length is None else length)
-        window: Spelt = spelt_stretch(self._cycle, self._alphabet, *span)
+        window: Spelt = spelt_stretch(self._cycle, self._alphabet, *span, threads=threads)
         return window
 
     def find(self, window: str | bytes | Words | Sequence[SupportsIndex] | Array) -> int:
@@ -360,17 +364,19 @@ class DeBruijnSequence(Generic[Spelt]):
         start : int
             The first position.
         length : int, optional
-            By default, up to the end. More wraps round: n - 1 more is the linear form.
+            By default, up to the end. More wraps round: n - 1 more is the linear form, and the
+            default for FASTA, whose readers do not wrap.
         newline : bool
-            Whether text ends in one.
+            Whether plain text ends in one.
         threads, client, overwrite
             As for `puzzlecore.storage.save`.
         """
         start, _ = self._span(start, 0)
-        start, length = self._span(start, self.length - start if length is None else length)
+        end = self.length + self.n - 1 if is_fasta(path) else self.length
+        start, length = self._span(start, end - start if length is None else length)
         title = f"{self._cycle} de Bruijn sequence"
         if self._is_cut:  # "B(k,n)" would tell a reader to expect every window
-            title = f"de Bruijn cycle cut to {self.length} symbols, windows of {self.n}"
+            title = f"de Bruijn cycle cut to {self.length} symbols, n = {self.n}"
         save_stretch(
             _Symbols(self._cycle, start, length, self._alphabet.indices),
             self._alphabet,

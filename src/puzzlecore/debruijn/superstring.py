@@ -55,6 +55,11 @@ class Superstring(Generic[Spelt]):
         return len(sequence) == self.lower_bound
 
     @property
+    def repeated(self) -> int:
+        """How many of the given words were dropped, as repeats of earlier ones."""
+        return len(self.positions) - int(np.count_nonzero(np.bincount(self.positions)))
+
+    @property
     def offsets(self) -> dict[Any, int]:
         """Where each word starts. A word that is not text is looked up as a tuple."""
         return self._offsets

@@ -42,6 +42,9 @@ def test_an_alphabet_of_words_gives_lists():
         (lambda: debruijn.write(DeBruijnSequence(2, 2), "a.txt"), TypeError, "text, a list or"),
         (lambda: debruijn.write("a\ud800", "a.txt"), InputError, "UTF-8 has no"),
         (lambda: debruijn.Torus(["a", "\udcff"], (1, 3)).save("a.txt"), InputError, "UTF-8 has no"),
+        (lambda: debruijn.write("ab", "a.txt", title="x"), InputError, "only FASTA"),
+        (lambda: debruijn.write("ab", "a.fa", wrap=-1), InputError, "at least 0"),
+        (lambda: DeBruijnSequence(2, 2).save("a.npy", newline=False), InputError, "only plain"),
         (lambda: debruijn.write("", "a.txt"), InputError, "empty"),
     ],
 )
@@ -81,7 +84,7 @@ def test_fasta_has_a_title_and_lines_of_60(folder, monkeypatch, alphabet, length
     assert found.symbols == "".join(lines) + last
     assert debruijn.verify(found, partial=True)
     assert [ord(c) for c in found.symbols] == [
-        ord(alphabet[i : i + 1]) for i in sequence.symbols[:].tolist()
+        ord(alphabet[i : i + 1]) for i in sequence.stretch(0, length + 4)[:].tolist()
     ]
 
 
@@ -91,6 +94,27 @@ def test_write_saves_what_save_does(folder, alphabet, name):
     debruijn.write(debruijn.generate(alphabet, 2), name, alphabet=alphabet)
     DeBruijnSequence(alphabet, 2).save(f"b{name}")
     assert list(debruijn.read(name).symbols) == list(debruijn.read(f"b{name}").symbols)
+
+
+@pytest.mark.parametrize(
+    ("sequence", "options", "letters"),
+    [
+        ("AAACACCC", {}, "AAACACCCAA"),
+        ("AAACACCC", {"wrap": 0}, "AAACACCC"),
+        ("AAACCCCC", {}, "AAACCCCC"),
+        ("AACACC", {"wrap": 2}, "AACACCAA"),
+        (debruijn.shortest(["AAC", "ACC"]), {}, "AACC"),
+        (debruijn.shortest(["AAAA"], cyclic=True), {}, "AAAA"),
+    ],
+)
+def test_write_makes_a_cycle_linear_for_fasta(folder, sequence, options, letters):
+    debruijn.write(sequence, "a.fa", **options)
+    assert (folder / "a.fa").read_text() == f">sequence\n{letters}\n"
+
+
+def test_a_given_length_holds_in_fasta_too(folder):
+    DeBruijnSequence("AC", 3).save("a.fa", start=2, length=4)
+    assert (folder / "a.fa").read_text().endswith("\nACAC\n")
 
 
 def test_write_with_its_arguments_swapped(folder):

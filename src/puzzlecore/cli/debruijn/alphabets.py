@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from puzzlecore._core.memory import require_memory
 from puzzlecore.cli._console import note
 from puzzlecore.cli.debruijn.slips import likely_meaning
 from puzzlecore.errors import InputError
@@ -22,6 +23,7 @@ Words = Annotated[
     str | None, typer.Option("--words", metavar="A,B,C", help="A word for each symbol, in order.")
 ]
 
+_JSON_BYTES_PER_NUMBER = 16  # in a list, in the text, and in that encoded
 _USUAL_N = 4  # of pwntools
 _LONGEST_WINDOW = 256
 _LEAST_TELLING_ALPHABET = 10  # with fewer symbols, a window often fits another n by chance
@@ -81,7 +83,10 @@ def _parse_indices(text: str, k: int) -> list[int]:
 def for_json(symbols: Any) -> Any:
     if isinstance(symbols, bytes):
         return symbols.decode("latin-1")
-    return symbols if isinstance(symbols, str | list) else symbols.tolist()
+    if isinstance(symbols, str | list):
+        return symbols
+    require_memory(_JSON_BYTES_PER_NUMBER * symbols.size, "this JSON", "write a file with -o")
+    return symbols.tolist()
 
 
 def text_or_bytes(argument: str) -> str | bytes:

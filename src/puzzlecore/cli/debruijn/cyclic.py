@@ -67,6 +67,8 @@ def cyclic(
         and "." not in (alphabet or "")
     ):
         note(f"hint: -o looks up an offset, as in pwntools; to write a file, end with > {lookup}")
+    if lookup is None and context:
+        raise InputError("-c is the byte order of a value to look up: add -l, or leave it out")
     if lookup is None:
         _print_pattern(sequence, count, as_json)
     elif count is None:

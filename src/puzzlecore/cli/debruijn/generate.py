@@ -24,7 +24,9 @@ from puzzlecore.cli.debruijn.options import (
     Output,
     Repeats,
     WindowLength,
+    check_force,
     check_output,
+    is_fasta,
     least_sequence,
     report_written,
 )
@@ -75,6 +77,8 @@ def generate(
     from puzzlecore import debruijn, storage
 
     check_scheduler(scheduler, output)
+    check_force(output, force)
+    linear = linear or (is_fasta(output) and length is None)  # no reader of FASTA wraps round
     symbols = required_alphabet(k, alphabet, words)
     sequence = least_sequence(symbols, n, cycle)
     facts: dict[str, Any] = {"k": sequence.k, "n": n}
@@ -87,6 +91,8 @@ def generate(
                 "leave out --cycle, --start, --length and --scheduler"
             )
         check_output(output, force)
+        if threads is not None and is_inline and not verify:
+            raise InputError("a random sequence is made on one thread: leave out --threads")
         seed = random.getrandbits(_SEED_BITS) if seed is None else seed
         kind = {"repeats": repeats, "stutter": not no_stutter, "linear": linear}
         # For a file, indices will do, and take less memory than letters or words.
@@ -96,7 +102,10 @@ def generate(
             facts["sequence"] = for_json(made)
         else:
             title = f"random de Bruijn sequence, windows of {n}, seed {seed}"
-            debruijn.write(made, output, alphabet=symbols, title=title, overwrite=force)
+            fasta: dict[str, Any] = {"title": title, "wrap": 0} if is_fasta(output) else {}
+            debruijn.write(
+                made, output, alphabet=symbols, threads=threads, overwrite=force, **fasta
+            )
     else:
         if repeats != 1 or no_stutter:
             raise InputError("--repeats and --no-stutter are for random sequences: add --random")
@@ -108,7 +117,7 @@ def generate(
         kind = {"partial": cycle is not None, "linear": count > sequence.length}
         made = sequence.stretch(first, count)
         if is_inline:
-            facts["sequence"] = for_json(sequence.window(first, count))
+            facts["sequence"] = for_json(sequence.window(first, count, threads=threads))
         else:
             sequence.save(
                 output,

@@ -8,7 +8,7 @@ import typer
 from puzzlecore._io import files
 from puzzlecore.cli._console import report, verdict_facts, verdict_line
 from puzzlecore.cli._exits import NO
-from puzzlecore.cli._options import parse_number
+from puzzlecore.cli._options import parse_number, suffix_of
 from puzzlecore.errors import InputError
 from puzzlecore.verdict import Verdict
 
@@ -30,6 +30,15 @@ def least_sequence(alphabet: Any, n: int, cycle: str | None) -> "DeBruijnSequenc
 
     length = None if cycle is None else parse_number(cycle, "--cycle")
     return DeBruijnSequence(alphabet, n, length=length)
+
+
+def is_fasta(output: str) -> bool:
+    return suffix_of(output) in (".fa", ".fasta")
+
+
+def check_force(output: str, force: bool) -> None:
+    if force and output == "-":
+        raise InputError("--force replaces a file: add -o FILE, or leave it out")
 
 
 def check_output(output: str, force: bool) -> None:

@@ -8,7 +8,13 @@ from puzzlecore._core.words import counted
 from puzzlecore.cli._console import examples, note
 from puzzlecore.cli._options import Force, Json
 from puzzlecore.cli.debruijn.alphabets import Letters, Words, given_alphabet, require_text
-from puzzlecore.cli.debruijn.options import Output, check_output, report_written
+from puzzlecore.cli.debruijn.options import (
+    Output,
+    check_force,
+    check_output,
+    is_fasta,
+    report_written,
+)
 from puzzlecore.errors import InputError
 
 app = typer.Typer()
@@ -35,6 +41,7 @@ def shortest(
     """
     from puzzlecore import debruijn
 
+    check_force(output, force)
     check_output(output, force)
     symbols = given_alphabet(None, alphabet, words)
     require_text(symbols)
@@ -42,8 +49,11 @@ def shortest(
     found: debruijn.Superstring[Any] = debruijn.shortest(listed, cyclic=cyclic)
     if symbols is not None and (foreign := set(found.sequence) - set(symbols)):
         raise InputError(f"the words have {min(foreign)!r}, which is not in the alphabet")
-    length, held = len(found.sequence), counted(len(set(found.positions.tolist())), "word")
+    length, repeated = len(found.sequence), found.repeated
+    held = counted(len(listed) - repeated, "word")
     facts = {
+        "words": len(listed) - repeated,
+        "repeated": repeated,
         "length": length,
         "lower_bound": found.lower_bound,
         "optimal": found.optimal,
@@ -55,9 +65,12 @@ def shortest(
         facts["sequence"] = found.sequence
         facts["offsets"] = {",".join(word) if words else word: at for word, at in offsets}
     else:
-        title = f"{held} of {found.n}, {'cyclic' if cyclic else 'linear'}"
-        debruijn.write(found.sequence, output, alphabet=symbols, title=title, overwrite=force)
+        title = f"{held} of {found.n}, {f'from a cycle of {length}' if cyclic else 'linear'}"
+        fasta: dict[str, Any] = {"title": title} if is_fasta(output) else {}
+        debruijn.write(found, output, alphabet=symbols, overwrite=force, **fasta)
     if not as_json:
+        if repeated:
+            note(f"dropped {counted(repeated, 'repeated word')}")
         proof = "optimal" if found.optimal else f"the lower bound is {found.lower_bound}"
         note(f"{held} in {counted(length, 'symbol')}: {proof}")
     report_written(facts, debruijn.verify(found, holds=listed) if verify else None, as_json)

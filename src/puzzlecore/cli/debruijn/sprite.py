@@ -20,8 +20,6 @@ from puzzlecore.errors import InputError
 
 app = typer.Typer()
 
-_DEFAULT_N = 3
-
 
 @app.command(
     epilog=examples(
@@ -35,7 +33,7 @@ def sprite(
     output: Annotated[str, typer.Option("-o", "--output", metavar="DIR", help="Where to write.")],
     alphabet: Letters = None,
     words: Words = None,
-    n: Annotated[int, typer.Option("-n", metavar="N", help="The cells in a row.")] = _DEFAULT_N,
+    n: Annotated[int, typer.Option("-n", metavar="N", help="The cells in a row.")] = 3,
     rows: Annotated[
         str | None, typer.Option(metavar="FILE", help="Only these rows, one on each line.")
     ] = None,
@@ -60,10 +58,12 @@ def sprite(
 
     given = given_alphabet(None, alphabet, words)
     symbols: Any = "-XO" if given is None else given
+    has_n = (source := context.get_parameter_source("n")) is not None and source.name != "DEFAULT"
     if block is not None:
-        if rows is not None or sequence is not None or n != _DEFAULT_N:
+        if has_n or rows is not None or sequence is not None or linear or fold:
             raise InputError(
-                "--block makes a sheet of all blocks: leave out -n, --rows, --sequence"
+                "--block makes a folded sheet of all blocks, none of which wraps: "
+                "leave out -n, --rows, --sequence, --linear and --fold"
             )
         height, width = parse_block(block)
         sheet = debruijn.SpriteSheet(symbols, (height, width))
@@ -75,7 +75,7 @@ def sprite(
         if rows is not None:  # which tell what was left at its default
             require_text(given)
             listed = debruijn.read_words(rows, alphabet=given)
-            if (source := context.get_parameter_source("n")) and source.name == "DEFAULT":
+            if not has_n:
                 n = len(listed[0])
             if given is None and not (used := set("".join(listed))) <= set(symbols):
                 symbols = "".join(sorted(used))

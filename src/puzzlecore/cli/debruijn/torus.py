@@ -15,8 +15,15 @@ from puzzlecore.cli._options import (
     parse_window,
     suffix_of,
 )
-from puzzlecore.cli.debruijn.alphabets import Letters, Size, Words, parse_symbols, required_alphabet
-from puzzlecore.cli.debruijn.options import parse_block, report_written
+from puzzlecore.cli.debruijn.alphabets import (
+    Letters,
+    Size,
+    Words,
+    for_json,
+    parse_symbols,
+    required_alphabet,
+)
+from puzzlecore.cli.debruijn.options import check_force, parse_block, report_written
 from puzzlecore.errors import InputError
 
 if TYPE_CHECKING:
@@ -66,10 +73,15 @@ def torus(
     from puzzlecore import debruijn, storage
 
     check_scheduler(scheduler, output)
+    check_force(output, force)
+    if cell is not None and suffix_of(output) != ".png":
+        raise InputError("--cell is a size in a picture: add -o NAME.png")
     grid = debruijn.Torus(required_alphabet(k, alphabet, words), parse_block(block), flat=flat)
     if find is not None:
-        if output != "-" or window or verify or cell is not None:
-            raise InputError("--find writes no grid: leave out -o, --window, --cell and --verify")
+        if (output, window, cell, verify, threads) != ("-", None, None, False, None):
+            raise InputError(
+                "--find writes no grid: leave out -o, --window, --cell, --verify and --threads"
+            )
         row, col = grid.find(_parse_rows(find, grid))
         report({"row": row, "col": col}, f"{row},{col}", as_json)
         return
@@ -84,7 +96,9 @@ def torus(
         "output": output,
     }
     if as_json and output == "-":
-        facts["cells"] = grid.cells.read(slices, threads=threads).tolist()
+        facts["cells"] = for_json(grid.cells.read(slices, threads=threads))
+        if not isinstance(grid.alphabet, int):
+            facts["rows"] = [_spelt(row, grid.alphabet) for row in facts["cells"]]
     else:
         grid.save(
             output, window=slices, cell=cell, threads=threads, client=scheduler, overwrite=force
@@ -96,6 +110,13 @@ def torus(
             written, alphabet=grid.k, block=grid.block, linear=flat, threads=threads
         )
     report_written(facts, verdict, as_json)
+
+
+def _spelt(indices: list[int], alphabet: Any) -> Any:
+    symbols = [alphabet[index] for index in indices]
+    if isinstance(alphabet, bytes):
+        return for_json(bytes(symbols))
+    return "".join(symbols) if isinstance(alphabet, str) else symbols
 
 
 def _parse_rows(text: str, grid: "Torus") -> list[Any]:

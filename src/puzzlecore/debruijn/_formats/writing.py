@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,10 @@ _FASTA_SUFFIXES = (".fa", ".fasta")
 _FASTA_LINE = 60  # letters, as most programs write
 
 
+def is_fasta(path: PathLike) -> bool:
+    return Path(path).suffix.lower() in _FASTA_SUFFIXES
+
+
 def save_stretch(
     indices: Stretch,
     alphabet: Alphabet,
@@ -40,6 +45,8 @@ def save_stretch(
 ) -> None:
     """Save in the format that the suffix picks. Only FASTA has a title."""
     suffix = files.output_suffix(path, (".txt", *_FASTA_SUFFIXES, ".npy", ".zarr"), client)
+    if not newline and suffix != ".txt":
+        raise InputError(f"only plain text can have `newline=False`: save to .txt, not {suffix}")
     if suffix in (".npy", ".zarr"):
         storage.save(indices, path, threads=threads, client=client, overwrite=overwrite)
         return
