@@ -122,6 +122,8 @@ def test_refusals(folder, command, code, words):
         ("cyclic 100 -o pattern.txt", 2, "> pattern.txt"),
         ("cyclic 9 -n 2 -a A,B", 0, "-a AB"),
         ("cyclic 9 -n 2 -a a-f", 0, "-a abcdef"),
+        ("debruijn generate -n 2 -a A,B,C", 2, "-a ABC\n"),
+        ("debruijn find -n 2 -a a-c0-2 ab", 2, "-a abc012\n"),
     ],
 )
 def test_likely_slips_get_a_hint(folder, command, code, hint):
@@ -133,7 +135,7 @@ def test_likely_slips_get_a_hint(folder, command, code, hint):
     ("typed", "meant"),
     [
         ("a-f", "-a abcdef;"),
-        ("0-3a-c_", "-a 0123abc_;"),
+        ("0-3a–c_", "-a 0123abc_;"),
         ("α-δ", "-a 'αβγδ';"),
         ("2-10", "-k,"),
         ("a,b", "-a ab;"),

@@ -40,8 +40,9 @@ def given_alphabet(k: int | None, letters: str | None, words: str | None) -> Any
     if len(letters) > 2 and letters[0] == letters[-1] in "'\"":  # no alphabet has a symbol twice
         return text_or_bytes(letters[1:-1])
     if advice := likely_meaning(letters):
-        literal = shlex.quote(f'"{letters}"')
-        raise InputError(f"{advice}; for these very characters, add quotes: -a {literal}")
+        if len(set(letters)) == len(letters):
+            advice += "; for these very characters, add quotes: -a " + shlex.quote(f'"{letters}"')
+        raise InputError(advice)
     return text_or_bytes(letters)
 
 
