@@ -20,7 +20,7 @@ FAMILIES = ["tromino", "cube", "debruijn"]
 # Each may import only those on earlier lines.
 LAYERS = [
     ["errors", "verdict"],
-    ["_core", "_native", "_old_pickles"],
+    ["_core", "_native"],
     ["lazy"],
     ["_io"],
     ["_draw", "storage"],
@@ -39,6 +39,8 @@ def name_of(path):
 
 
 SOURCES = [path for suffix in ("py", "pyx", "pxd") for path in sorted(PACKAGE.rglob(f"*.{suffix}"))]
+# This stands outside the layers, and tests/released/ sees that nothing loads it without need.
+SOURCES = [path for path in SOURCES if "_old_pickles" not in path.parts]
 MODULES = {name_of(path) for path in SOURCES}
 
 
@@ -58,7 +60,7 @@ def imports(path):
 
 
 def modules_used_by(path):
-    ours = (name for name in imports(path) if name.startswith("puzzlecore"))
+    ours = (name for name in imports(path) if re.match(r"puzzlecore(?!\._old_pickles)", name))
     return {name if name in MODULES else name.rpartition(".")[0] for name in ours} - {name_of(path)}
 
 

@@ -12,6 +12,7 @@ import pytest
 
 from puzzlecore import LazyArray, PuzzleError, cube, debruijn, tromino
 from tests.released import record
+from tests.support import ROOT, python
 
 
 def released(part):
@@ -128,3 +129,32 @@ for line in open(sys.argv[1]):
         os._exit(0)
 """
         subprocess.run([sys.executable, "-c", program, path], check=True, timeout=300)
+
+
+def test_only_an_old_pickle_loads_the_support_for_it():
+    source = """
+import base64, json, pickle, sys
+from puzzlecore import storage
+from tests.released import record
+
+def support():
+    ours = [module for name, module in sys.modules.items() if name.startswith("puzzlecore")]
+    assert all(module.__spec__ for module in ours), "a module was made up"
+    return [module for module in ours if "_old_pickles" in module.__file__]
+
+def load(release):
+    for line in open(record.RELEASES / release / "pickles.jsonl"):
+        pickle.loads(base64.b64decode(json.loads(line)["value"]))
+
+for source in record.PICKLED:
+    pickle.loads(pickle.dumps(record.evaluate(source)))
+load("febaf65")
+assert not support()
+classes = [getattr(family, name) for family in (record.cube, record.debruijn, record.tromino)
+           for name in family.__all__ if name[0].isupper()]
+methods = [getattr(kind, "__setstate__", None) for kind in classes]
+load("8a4006f")
+assert support()
+assert methods == [getattr(kind, "__setstate__", None) for kind in classes]
+"""
+    python(source, cwd=ROOT)

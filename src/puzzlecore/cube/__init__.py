@@ -1,8 +1,5 @@
 """Rubik's cubes of any order, one at a time or by the million."""
 
-import sys
-
-from puzzlecore import _old_pickles
 from puzzlecore.cube import reference
 from puzzlecore.cube.batch import MoveTable, is_solved
 from puzzlecore.cube.checks import verify
@@ -34,4 +31,4 @@ __all__ = [
     "verify",
 ]
 
-_old_pickles.admit_for_cube(sys.modules[__name__])
+__path__.append(f"{__path__[0]}/../_old_pickles/cube")

@@ -321,6 +321,10 @@ class MoveTable:
         return self._n, self._names, self._tables, self._spellings
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
+        if len(state) == 3:
+            from puzzlecore import _old_pickles
+
+            state = _old_pickles.move_table_state(*state)
         self._n, self._names, gathers, self._spellings = state
         if not gathers.flags.owndata:  # kernels index by it, so it must not be a pickle's buffer
             gathers = gathers.copy()

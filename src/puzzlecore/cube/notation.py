@@ -213,7 +213,11 @@ class Algorithm:
     def __getstate__(self) -> tuple[Any, ...]:
         return self._script.as_plain()
 
-    def __setstate__(self, state: tuple[Any, ...]) -> None:
+    def __setstate__(self, state: tuple[Any, ...] | dict[str, Any]) -> None:
+        if isinstance(state, dict):
+            from puzzlecore import _old_pickles
+
+            state = _old_pickles.algorithm_state(state)
         self._script = Script.from_plain(*state)
 
 

@@ -139,6 +139,11 @@ class Picture(Drawing):
     def __reduce__(self) -> tuple[Any, ...]:
         return Picture, (self._faces, self._view, self._cell, self._scheme)
 
+    def __setstate__(self, old: dict[str, Any]) -> None:
+        from puzzlecore import _old_pickles  # only those have a state
+
+        _old_pickles.restore_cube_picture(self, old)
+
     def __repr__(self) -> str:
         what = f"a cube of order {self._faces.shape[1]} ({self._view})"
         return f"<Picture of {what}: {self._size[0]} x {self._size[1]} pixels>"

@@ -1,8 +1,5 @@
 """De Bruijn sequences, least, random, cut or in two dimensions, and sprites made of them."""
 
-import sys
-
-from puzzlecore import _old_pickles
 from puzzlecore.debruijn import reference
 from puzzlecore.debruijn.checks import verify
 from puzzlecore.debruijn.pattern import cyclic, cyclic_find
@@ -36,4 +33,4 @@ __all__ = [
     "write",
 ]
 
-_old_pickles.admit_for_debruijn(sys.modules[__name__])
+__path__.append(f"{__path__[0]}/../_old_pickles/debruijn")

@@ -225,6 +225,11 @@ class SpriteStrip(Generic[Spelt]):
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(SpriteStrip, **self._options()), (self._alphabet.symbols, self._n)
 
+    def __setstate__(self, old: dict[str, Any]) -> None:
+        from puzzlecore import _old_pickles  # only those have a state
+
+        _old_pickles.restore_strip(self, old)
+
     def __repr__(self) -> str:
         if len(self._indices) > _LONGEST_IN_REPR:
             return f"<SpriteStrip of {len(self._indices)} cells, for rows of {self._n}>"

@@ -5,6 +5,8 @@ from typing import Any
 
 from puzzlecore.errors import MissingExtraError
 
+_MissingExtraError = MissingExtraError  # its name in old pickles
+
 
 def require(module: str) -> Any:
     try:

@@ -107,7 +107,7 @@ class _Window:
     handed out uncomputed.
     """
 
-    defers = False  # in the pickles of release 0.1.0
+    defers = False  # old pickles lack it
 
     def __init__(self, lazy: LazyArray, ranges: Ranges, defers: bool) -> None:
         self.lazy, self.ranges, self.defers = lazy, ranges, defers

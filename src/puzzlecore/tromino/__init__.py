@@ -1,8 +1,5 @@
 """L-tromino tilings of boards up to 2**32 a side, and of any region."""
 
-import sys
-
-from puzzlecore import _old_pickles
 from puzzlecore.tromino import reference
 from puzzlecore.tromino.checks import verify, verify_codes
 from puzzlecore.tromino.drawing import draw
@@ -28,4 +25,4 @@ __all__ = [
     "verify_codes",
 ]
 
-_old_pickles.admit_for_tromino(sys.modules[__name__])
+__path__.append(f"{__path__[0]}/../_old_pickles/tromino")

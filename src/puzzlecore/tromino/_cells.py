@@ -46,6 +46,11 @@ class Cells(LazyArray):
     def __reduce__(self) -> tuple[Any, ...]:
         return getattr, (self._tiling, self._name)
 
+    def __setstate__(self, old: dict[str, Any]) -> None:
+        from puzzlecore import _old_pickles  # only those have a state
+
+        _old_pickles.restore_cells(self, old)
+
     def _recipe(self) -> dict[str, Any]:
         return self._recipe_of(self._name)
 

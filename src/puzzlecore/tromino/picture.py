@@ -69,5 +69,10 @@ class Picture(Drawing):
     def __reduce__(self) -> tuple[Any, ...]:
         return self._recipe
 
+    def __setstate__(self, old: dict[str, Any]) -> None:
+        from puzzlecore import _old_pickles  # only those have a state
+
+        _old_pickles.restore_tromino_picture(self, old)
+
     def __repr__(self) -> str:
         return f"<Picture of {self._subject}: {self.size[0]} x {self.size[1]} pixels>"

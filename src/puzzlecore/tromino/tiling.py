@@ -414,3 +414,6 @@ class Tiling:
 
     def __repr__(self) -> str:
         return f"Tiling({self._shape}, hole={self._hole})"
+
+
+_Cells = Cells  # its name in old pickles

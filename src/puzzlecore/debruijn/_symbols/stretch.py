@@ -53,6 +53,11 @@ class Stretch(LazyArray):
         is_whole = self.start == 0 and self.shape[0] >= self.cycle.length
         return f"the sequence {self.cycle}" if is_whole else f"a stretch of {self.cycle}"
 
+    def __setstate__(self, old: dict[str, Any]) -> None:
+        from puzzlecore import _old_pickles  # only those have a state
+
+        _old_pickles.restore_stretch(self, old)
+
     def _recipe(self) -> dict[str, Any]:
         return {**self.cycle.recipe(), "start": self.start}
 

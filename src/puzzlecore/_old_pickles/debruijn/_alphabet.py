@@ -1,0 +1,5 @@
+"""Old pickles of sprite strips name ``puzzlecore.debruijn._alphabet.Alphabet``."""
+
+
+class Alphabet:
+    """Holds the old attributes."""
