@@ -1,4 +1,6 @@
 import json
+import random
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
@@ -71,3 +73,12 @@ def test_every_option_counts(monkeypatch):
     for family in compare.FAMILIES:
         assert cases(f"{family} --cases 2 --seed 1") == {family: three[family][:2]}
         assert cases(f"{family} --cases 3 --seed 2") != {family: three[family]}
+
+
+@pytest.mark.parametrize("family", compare.FAMILIES)
+def test_what_is_shown_is_what_was_run(family):
+    rng = random.Random(5)
+    for maker in compare._MAKERS[family] * 2:
+        for side in maker(rng)[:2]:
+            pasted = compare._outcome(partial(eval, side.source, NAMESPACE))
+            assert np.array_equal(pasted, compare._outcome(side.run)), side.source

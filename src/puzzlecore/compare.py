@@ -72,20 +72,20 @@ def run(family: str, cases: int = 200, *, seed: int | None = 0) -> Comparison:
     if family not in FAMILIES:
         raise InputError(f"the family must be one of {', '.join(FAMILIES)}, not {family!r}")
     cases = integer(cases, "cases", 1)
-    chance = random.Random(None if seed is None else integer(seed, "seed", 0))
+    rng = random.Random(None if seed is None else integer(seed, "seed", 0))
     makers = _MAKERS[family]
     mismatches, seconds = [], [0.0, 0.0]
     with progress.task(f"comparing {family}", cases) as advance:
         for number in range(cases):
-            calls = makers[number % len(makers)](chance)
+            case = makers[number % len(makers)](rng)
             results = []
-            for side, call in enumerate(calls):
+            for side, expression in enumerate((case.kernel, case.reference)):
                 started = time.perf_counter()
-                results.append(_outcome(call.run))
-                if calls[0].is_timed:
+                results.append(_outcome(expression.run))
+                if case.is_timed:
                     seconds[side] += time.perf_counter() - started
             if not np.array_equal(*results):
-                mismatches.append((calls[0].source, calls[1].source))
+                mismatches.append((case.kernel.source, case.reference.source))
             advance(1)
     return Comparison(family, cases, tuple(mismatches), *seconds)
 
