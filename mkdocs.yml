@@ -38,7 +38,7 @@ plugins:
           options:
             allow_inspection: false  # read the source, so that the kernels need not be built
             docstring_style: numpy
-            extensions: [docs/_site/parameters.py]
+            extensions: [docs/_site/signatures.py, docs/_site/parameters.py]
             filters: public  # what `__all__` lists
             inherited_members: true
             members_order: [__all__, source]
