@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from puzzlecore import storage
 from puzzlecore._core import slicing
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from distributed import Client
 
 __all__ = ["Torus"]
+
+_Grid: TypeAlias = cock.CockGrid | cock.TransposedGrid | MeshedTorus
 
 
 class Torus:
@@ -53,8 +55,7 @@ class Torus:
 
     def __init__(self, k: Symbols, block: tuple[int, int], *, flat: bool = False) -> None:
         self._alphabet, self._block, self._flat = as_alphabet(k), block_shape(block), bool(flat)
-        self._grid: cock.CockGrid | cock.TransposedGrid | MeshedTorus
-        self._grid = cock.grid_for(self.k, *self._block)  # which refuses what is too large
+        self._grid: _Grid = cock.grid_for(self.k, *self._block)  # which refuses what is too large
         if self._block == (2, 2) and not (self._flat or cock.wraps(self.k, 2)):
             self._grid = MeshedTorus(self.k)
 
@@ -88,7 +89,7 @@ class Torus:
     @property
     def cells(self) -> LazyArray:
         """The indices 0..k-1 of the symbols: uint8, or uint16 for more than 256."""
-        return _Cells(self)
+        return _Cells(self, self._grid)
 
     def find(self, block: Sequence[Any] | Array) -> tuple[int, int]:
         """Find where a block lies, without scanning.
@@ -169,8 +170,8 @@ class Torus:
 
 
 class _Cells(LazyArray):
-    def __init__(self, torus: Torus) -> None:
-        self._torus = torus
+    def __init__(self, torus: Torus, grid: _Grid) -> None:
+        self._torus, self._grid = torus, grid
         self.shape, self.dtype = torus.shape, as_alphabet(torus.k).indices.dtype
 
     def __str__(self) -> str:
@@ -187,4 +188,4 @@ class _Cells(LazyArray):
         return {"kind": TORUS_KIND, "k": torus.k, "block": list(torus.block), "flat": torus.flat}
 
     def _fill(self, out: Array, origin: list[int], streaming: bool) -> None:
-        self._torus._grid.fill(out, *origin)
+        self._grid.fill(out, *origin)

@@ -60,7 +60,7 @@ def write(
     '>probe 1\\nGATTACA\\n'
     """
     if title != _UNTITLED and not is_fasta(path):
-        raise InputError("only FASTA has a title: save to .fa, or leave out `title=`")
+        raise InputError("only FASTA has a title: save to .fa, or give none")
     if isinstance(sequence, Superstring):
         if wrap is None:
             wrap = sequence.n - 1 if sequence.cyclic and is_fasta(path) else 0

@@ -46,7 +46,9 @@ def save_stretch(
     """Save in the format that the suffix picks. Only FASTA has a title."""
     suffix = files.output_suffix(path, (".txt", *_FASTA_SUFFIXES, ".npy", ".zarr"), client)
     if not newline and suffix != ".txt":
-        raise InputError(f"only plain text can have `newline=False`: save to .txt, not {suffix}")
+        raise InputError(
+            f"only plain text can leave out its last newline: save to .txt, not {suffix}"
+        )
     if suffix in (".npy", ".zarr"):
         storage.save(indices, path, threads=threads, client=client, overwrite=overwrite)
         return
