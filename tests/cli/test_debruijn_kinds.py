@@ -158,6 +158,7 @@ def test_sprites_of_rows_and_blocks(folder):
         ("torus -k 2 --block 2x2 --find 00/01 --threads 2", "writes no grid"),
         ("torus -k 2 --block 2x2 --force", "add -o"),
         ("generate -k 2 -n 3 --force", "add -o"),
+        ("sprite -o - --json", "name a folder"),
         ("shortest - --force", "add -o"),
         ("generate -k 2 -n 3 --json --threads 0", "threads"),
         ("generate -k 2 -n 3 --random --threads 0", "threads"),

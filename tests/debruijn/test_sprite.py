@@ -1,3 +1,4 @@
+import hashlib
 import io
 import json
 from itertools import product
@@ -8,7 +9,7 @@ from numpy.testing import assert_array_equal
 from PIL import Image
 
 from puzzlecore import InputError, OutputExistsError
-from puzzlecore.debruijn import SpriteStrip
+from puzzlecore.debruijn import SpriteSheet, SpriteStrip
 
 OWN = "O-OOX-O---X-XXX--OXO-XOXXOO"
 COLOURS = {"-": (1, 2, 3), "X": (200, 0, 0), "O": (0, 0, 200)}
@@ -23,7 +24,7 @@ def test_each_offset_shows_its_row_in_the_users_art(folder, sequence, linear):
     strip = SpriteStrip("-XO", 3, sequence=sequence)
     strip.save("out", cell=10, art="art", linear=linear)
 
-    image = Image.open("out/strip.png").convert("RGB")
+    image = Image.open(next(folder.glob("out/strip.*.png"))).convert("RGB")
     offsets = json.loads((folder / "out/offsets.json").read_text())["offsets"]
     assert image.size == (290 if linear else 270, 10)
     for row in map("".join, product("-XO", repeat=3)):
@@ -73,6 +74,42 @@ def test_bad_rows_sizes_and_art(folder):
     with pytest.raises(InputError, match="cannot read the picture"):
         SpriteStrip().save("out", art=folder)
     assert not (folder / "out").exists()
+
+
+def test_the_image_is_named_after_its_contents(folder):
+    SpriteStrip().save(folder)
+    [image] = folder.glob("*.png")
+    assert image.name == f"strip.{hashlib.sha256(image.read_bytes()).hexdigest()[:12]}.png"
+    assert json.loads((folder / "offsets.json").read_text())["image"] == image.name
+    assert f'url("{image.name}")' in (folder / "strip.css").read_text()
+
+
+def test_overwriting_removes_our_stale_files_and_no_others(folder):
+    mine = {"sheet.png", "strip.old.png", "sheet.css"}
+    for name in mine:
+        (folder / name).write_text('a { background: url("sheet.png") }')
+    for sprites, css in [
+        (SpriteStrip(), "strip.css"),
+        (SpriteStrip(), "strip.css"),
+        (SpriteStrip(sequence=OWN), "strip.css"),
+        (SpriteSheet("ab", (2, 2)), "sheet.css"),
+        (SpriteStrip(), "strip.css"),
+    ]:
+        sprites.save(folder, overwrite=True)
+        mine -= {css}
+        image = json.loads((folder / "offsets.json").read_text())["image"]
+        ours = {image, css, "offsets.json", "index.html"}
+        assert {file.name for file in folder.iterdir()} == ours | mine
+
+
+def test_overwriting_removes_an_image_without_a_hash_in_its_name(folder):
+    (folder / "sheet.png").touch()
+    (folder / "sheet.css").write_text(
+        "/* Set --row and --col to a pair of numbers in offsets.json.\n */\n"
+        '.sprite-block {\n  background-image: url("sheet.png?v=0123456789ab");\n}\n'
+    )
+    SpriteStrip().save(folder, overwrite=True)
+    assert not list(folder.glob("sheet.*"))
 
 
 def test_one_file_in_the_way_stops_them_all(folder):

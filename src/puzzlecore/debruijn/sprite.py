@@ -195,7 +195,7 @@ class SpriteStrip(Generic[Spelt]):
         fold: bool = False,
         overwrite: bool = False,
     ) -> None:
-        """Write strip.png, offsets.json, strip.css and index.html.
+        """Write strip.HASH.png, offsets.json, strip.css and index.html.
 
         For tic-tac-toe the page is a game; otherwise a click changes the row.
 
@@ -206,7 +206,7 @@ class SpriteStrip(Generic[Spelt]):
         cell, art, linear, fold
             As for `image`. The offsets of a folded strip are pairs: a row and a column.
         overwrite : bool
-            Whether to replace files that are there.
+            Whether to replace files that are there, and remove an earlier save's image and CSS.
         """
         from puzzlecore.debruijn._sprites import picture, site
 
@@ -219,6 +219,7 @@ class SpriteStrip(Generic[Spelt]):
             art=art,
             is_sheet=False,
             has_pairs=fold,
+            is_listed=self._rows is not None,
             overwrite=overwrite,
         )
 

@@ -102,7 +102,7 @@ class SpriteSheet:
         art: "Art | None" = None,
         overwrite: bool = False,
     ) -> None:
-        """Write sheet.png, offsets.json, sheet.css and index.html.
+        """Write sheet.HASH.png, offsets.json, sheet.css and index.html.
 
         Parameters
         ----------

@@ -10,7 +10,7 @@ from importlib.util import find_spec
 
 import pytest
 
-WIDTH = 800  # of the window, unless a test narrows it
+WIDTH, HEIGHT = 800, 900  # of the window, unless a test shrinks it
 
 QUIET_CHROMIUM = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 QUIET_FIREFOX = {
@@ -47,8 +47,12 @@ class Chromium:
         self.open, self.reload, self.run = page.goto, page.reload, page.evaluate
         self.screenshot = page.screenshot
 
-    def resize(self, width):
-        self._page.set_viewport_size({"width": width, "height": 900})
+    def resize(self, width, height):
+        self._page.set_viewport_size({"width": width, "height": height})
+
+    def force_colours(self, forced):
+        scheme, colours = ("dark", "active") if forced else ("light", "none")
+        self._page.emulate_media(color_scheme=scheme, forced_colors=colours)
 
     def point(self, x, y, kind):
         (self._page.mouse.click if kind == "mouse" else self._page.touchscreen.tap)(x, y)
@@ -85,10 +89,14 @@ class Firefox:
     def screenshot(self):
         return self._driver.screenshot(format="binary", full=False)
 
-    def resize(self, width):
-        """Firefox's window is never as narrow as a phone, but the page within it can be."""
+    def force_colours(self, forced):
+        self._driver.set_pref("browser.display.document_color_use", 2 if forced else 0)
+
+    def resize(self, width, height):
+        """Firefox's window is never as small as a phone, but the page within it can be."""
         with self._driver.using_context("chrome"):
-            self._driver.execute_script(f"gBrowser.selectedBrowser.style.maxWidth = '{width}px'")
+            size = f"{{maxWidth: '{width}px', maxHeight: '{height}px'}}"
+            self._driver.execute_script(f"Object.assign(gBrowser.selectedBrowser.style, {size})")
 
     def point(self, x, y, kind):
         pointer = self._driver.actions.sequence("pointer", kind, {"pointerType": kind})

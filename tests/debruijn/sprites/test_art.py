@@ -55,3 +55,12 @@ def test_symbols_that_share_a_picture_get_a_warning(folder):
 def test_built_in_art_tells_cases_and_words_apart(alphabet):
     cells = np.split(np.array(SpriteStrip(alphabet, 1).image(64)), len(alphabet), axis=1)
     assert len({cell.tobytes() for cell in cells}) == len(alphabet)
+
+
+@pytest.mark.parametrize("cell", [32, 96])
+@pytest.mark.parametrize("word", ["DOWN", "WWW", "WW", "W", "iiii", "ЖЖЖ", "MMMMMMMM", "\x01"])
+def test_a_word_fills_its_cell_and_stays_inside(word, cell):
+    greys = np.array(SpriteStrip([word], 1).image(cell).convert("L"))[2:-2, 2:-2]
+    ink = greys < greys[0, 0] - 30
+    assert ink.sum() == ink[1:-1, 1:-1].sum()
+    assert np.ptp(np.flatnonzero(ink.any(axis=0))) > 0.4 * cell

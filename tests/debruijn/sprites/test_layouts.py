@@ -75,7 +75,7 @@ def test_a_large_image_saved_with_a_palette_has_the_same_pixels(folder, monkeypa
     monkeypatch.setattr(picture, "_LARGE", 0)
     art = {"a": Image.new("RGBA", (4, 4), (9, 8, 7, 100)), "b": Image.new("RGB", (4, 2), "red")}
     SpriteStrip("ab", 3).save(folder, cell=8, art=art)
-    with Image.open("strip.png") as saved:
+    with Image.open(next(folder.glob("strip.*.png"))) as saved:
         assert saved.mode == "P"
         assert_array_equal(saved.convert("RGBA"), SpriteStrip("ab", 3).image(8, art=art))
 

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from puzzlecore.debruijn import SpriteSheet, SpriteStrip
-from tests.debruijn.sprites.browsers import WIDTH, Chromium, Firefox
+from tests.debruijn.sprites.browsers import HEIGHT, WIDTH, Chromium, Firefox
 from tests.support import ROOT, wait_until
 
 OWN = "O-OOX-O---X-XXX--OXO-XOXXOO"
@@ -26,11 +26,11 @@ def browser(request, tmp_path_factory):
 
 @pytest.fixture
 def visit(browser, tmp_path):
-    def open_site(sprites, width=WIDTH, **options):
+    def open_site(sprites, width=WIDTH, height=HEIGHT, **options):
         sprites.save(tmp_path, **options)
-        browser.resize(width)
+        browser.resize(width, height)
         browser.open((tmp_path / "index.html").as_uri())
-        wait_until(lambda: browser.run("innerWidth") == width)
+        wait_until(lambda: browser.run(f"innerWidth == {width} && innerHeight <= {height}"))
         return browser
 
     yield open_site
@@ -116,6 +116,72 @@ def test_a_strip_of_some_rows_shows_each_in_turn(visit):
         play(page, [1])
 
 
+def test_rows_that_look_like_numbers_keep_their_order(visit):
+    rows = ["210", "011", "100", "102"]
+    page = visit(SpriteStrip("012", rows=rows))
+    assert [play(page, clicks)[:3] for clicks in ([], [0], [0], [0])] == rows
+
+
+def luminance(colours):
+    """As WCAG defines it."""
+    parts = colours / 255
+    linear = np.where(parts <= 0.04045, parts / 12.92, ((parts + 0.055) / 1.055) ** 2.4)
+    return linear @ [0.2126, 0.7152, 0.0722]
+
+
+@pytest.mark.parametrize(("moves", "won"), [([0, 3, 1, 4, 2], 0), ([0, 3, 1, 4, 8, 5], 3)])
+def test_winning_marks_keep_their_contrast(visit, moves, won):
+    page = visit(SpriteStrip())
+    assert play(page, moves).endswith("wins")
+    light = luminance(pixels(page, CELLS)[won][18:-18, 18:-18]) + 0.05
+    assert light.max() / light.min() >= 3
+
+
+def test_small_cells_stay_sharp_when_enlarged(visit):
+    art = {symbol: Image.new("L", (8, 8), grey) for symbol, grey in (("a", 0), ("b", 255))}
+    art["a"].putpixel((4, 4), 255)
+    page = visit(SpriteStrip("ab", 2), cell=8, art=art)
+    for shown in *pixels(page, CELLS), *pixels(page, "#preview img"):
+        assert len(shown) >= 24
+        assert np.unique(shown[2:-2, 2:-2]).tolist() == [0, 255]
+
+
+@pytest.mark.parametrize("sprites", [SpriteStrip(), SpriteSheet("ab", (2, 2))])
+def test_hidden_hides(browser, tmp_path, sprites):
+    sprites.save(tmp_path)
+    [css] = tmp_path.glob("*.css")
+    tags = "".join(
+        f'<{tag} class="sprite-row sprite-block" {hidden}></{tag}>'
+        for tag in ("div", "span")
+        for hidden in ("", "hidden")
+    )
+    (tmp_path / "mine.html").write_text(
+        f'<!doctype html><link rel=stylesheet href="{css.name}">{tags}'
+    )
+    browser.open((tmp_path / "mine.html").as_uri())
+    assert each(browser, ".sprite-row", "e.offsetWidth > 0") == [True, False, True, False]
+
+
+def test_an_image_that_fails_to_load_is_reported(visit, tmp_path):
+    page = visit(SpriteStrip())
+    assert each(page, "[role=alert]", "e.offsetHeight") == [0]
+    [image] = tmp_path.glob("*.png")
+    html = (tmp_path / "index.html").read_text("utf-8")
+    (tmp_path / "elsewhere").mkdir()
+    (tmp_path / "elsewhere/index.html").write_text(html, "utf-8")
+    page.open((tmp_path / "elsewhere/index.html").as_uri())
+    wait_until(lambda: each(page, "[role=alert]", "e.offsetHeight") != [0])
+    assert f"{image.name} did not load" in each(page, "[role=alert]", "e.textContent")[0]
+
+
+@pytest.mark.parametrize(("width", "height"), [(568, 320), (667, 280), (800, 390), (320, 490)])
+def test_the_whole_game_shows_on_a_phone_held_either_way(visit, width, height):
+    page = visit(SpriteStrip(), width, height)
+    _, top, _, bottom = np.array(boxes(page, CELLS)).T
+    assert (bottom - top).min() >= 44
+    assert bottom.max() < boxes(page, "#restart")[0][3] <= height
+
+
 def test_symbols_stay_text(visit):
     strip = SpriteStrip(["</script>", "<b>", "$IMAGE", '"'], 2)
     page = visit(strip)
@@ -182,7 +248,15 @@ def test_the_board_fits_a_phone(visit, strip):
     assert page.run("document.documentElement.scrollWidth") <= 320
 
 
-def test_transparent_art_has_a_grid(visit):
+@pytest.fixture(params=[False, True], ids=["own colours", "forced colours"])
+def any_colours(browser, request):
+    browser.force_colours(request.param)
+    wait_until(lambda: browser.run("matchMedia('(forced-colors)').matches") == request.param)
+    yield
+    browser.force_colours(False)
+
+
+def test_transparent_art_has_a_grid(visit, any_colours):
     art = {symbol: Image.new("RGBA", (9, 9)) for symbol in "-XO"}
     art["X"].putpixel((4, 4), (255, 0, 0, 255))
     art["O"].putpixel((4, 4), (0, 0, 255, 255))

@@ -1,8 +1,10 @@
 """A square picture for each symbol: built in, or from the user's files."""
 
 import colorsys
+import math
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -20,6 +22,8 @@ _PAPER: Colour = (250, 250, 247)
 _RULE: Colour = (70, 70, 70)
 _CROSS: Colour = (213, 94, 0)
 _RING: Colour = (0, 114, 178)
+_LARGEST_TEXT, _ROOM_FOR_TEXT = 0.6, 0.84  # a font's size and a text's width, in cells
+_UNICODE_FONTS = "DejaVuSans.ttf", "Arial Unicode.ttf", "seguisym.ttf"
 _CALLER = 6  # frames up from the warning, past `image`
 
 
@@ -77,19 +81,34 @@ def _drawn(name: str, role: str | None, hue: float, cell: int) -> Image.Image:
 
 
 def _lettering(name: str, side: int) -> tuple[str, Any]:
-    """Return the symbol in a font that has it, or else its code points."""
-    size = max(1, side * (0.6 if len(name) < 3 else 1.4 / len(name)))
-    fonts = [ImageFont.load_default(size)]
-    for file in "DejaVuSans.ttf", "Arial Unicode.ttf", "seguisym.ttf":
-        if not name.isascii():
-            try:
-                fonts.append(ImageFont.truetype(file, size))
-            except OSError:
-                continue
-    for font in fonts if name.isprintable() else []:
-        glyphs = [bytes(font.getmask(character)) for character in name]
-        missing_glyph = bytes(font.getmask("\uffff"))  # no font has this one
-        if any(map(any, glyphs)) and missing_glyph not in filter(any, glyphs):
-            return name, font
-    points = " ".join(f"{ord(character):04X}" for character in name)
-    return points, ImageFont.load_default(max(1, side * 0.26 / len(name)))
+    """Return the symbol, or its code points if no font has it, and a font in which that fits."""
+    size = side * _LARGEST_TEXT
+    font: Any = next((font for font in _fonts(name, size) if _can_draw(font, name)), None)
+    if font is None:
+        name = " ".join(f"{ord(character):04X}" for character in name)
+        font = ImageFont.load_default(size)
+    # Hinting keeps a text's width from being in proportion to its size, so measure again.
+    while size > 1 and (excess := _extent(font, name) / (side * _ROOM_FOR_TEXT)) > 1:
+        size = max(1, math.floor(size / excess))
+        font = font.font_variant(size=size)
+    return name, font
+
+
+def _fonts(name: str, size: float) -> Iterator[Any]:
+    yield ImageFont.load_default(size)
+    for file in () if name.isascii() else _UNICODE_FONTS:
+        with suppress(OSError):
+            yield ImageFont.truetype(file, size)
+
+
+def _can_draw(font: Any, name: str) -> bool:
+    if not name.isprintable():
+        return False
+    glyphs = [bytes(font.getmask(character)) for character in name]
+    missing_glyph = bytes(font.getmask("\uffff"))  # no font has this one
+    return any(map(any, glyphs)) and missing_glyph not in filter(any, glyphs)
+
+
+def _extent(font: Any, text: str) -> float:
+    """Return the side of the least square that holds the text, if they have one centre."""
+    return float(2 * max(map(abs, font.getbbox(text, anchor="mm"))))
