@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks import masks
 from puzzlecore.tromino import Region
-from puzzlecore.tromino._search import solver
+from puzzlecore.tromino._search.sweep import repair
 from tests.support import cli
 from tests.tromino import naive
 
@@ -55,7 +55,7 @@ def test_the_three_outcomes_have_their_exit_codes(folder, monkeypatch):
     facts = json.loads(cli("tromino tile 6 --hole 0,1 --hole 1,0 --hole 5,5 --json", code=1).stdout)
     assert facts["window"] == [[0, 1], [0, 1]]
     np.save("hard.npy", masks.packing(200))
-    monkeypatch.setattr(solver, "_CONFLICTS_PER_EFFORT", 1)
+    monkeypatch.setattr(repair, "_CONFLICTS_PER_EFFORT", 1)
     assert "raise the effort" in cli("tromino tile --region hard.npy", code=3).stderr
     cli("tromino tile --region hard.npy --effort 10000 --verify")
 

@@ -135,7 +135,7 @@ def test_lookups():
 def test_a_pickle_holds_the_tiles_and_needs_no_search(region, monkeypatch):
     tiling = region.tile()
     data = pickle.dumps(tiling)
-    monkeypatch.setattr("puzzlecore.tromino._search.solver.Board", None)
+    monkeypatch.setattr("puzzlecore.tromino._search.sweep.stages.Board", None)
     loaded = pickle.loads(data)
     assert (loaded, loaded.region) == (tiling, region)
     assert np.array_equal(loaded.ids[:], tiling.ids[:])

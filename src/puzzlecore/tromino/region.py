@@ -176,10 +176,11 @@ class Region:
         is_plain = seed is None and cells.gap_count <= 1
         if is_plain and not why_untileable(cells.shape, cells.first_gap()):
             return RegionTiling(self, cells, {}, 0)
-        from puzzlecore.tromino._search import answers, solver  # slow to load
+        from puzzlecore.tromino._search import answers  # slow to load
+        from puzzlecore.tromino._search.sweep.stages import Settings
 
         number = 0 if seed is None else int(generator(seed).integers(1, 2**63))
-        settings = solver.Settings(number, effort, threads)
+        settings = Settings(number, effort, threads)
         return RegionTiling(self, *answers.tile(cells, settings, int(one_based)))
 
     def cover(self, *, effort: int = 1, threads: int | None = None) -> RegionTiling:
@@ -202,9 +203,10 @@ class Region:
         >>> most.region.area, most.cells_left, most.least_left
         (18, 2, 2)
         """
-        from puzzlecore.tromino._search import answers, solver
+        from puzzlecore.tromino._search import answers
+        from puzzlecore.tromino._search.sweep.stages import Settings
 
-        settings = solver.Settings(0, _checked_effort(effort), thread_count(threads))
+        settings = Settings(0, _checked_effort(effort), thread_count(threads))
         return RegionTiling(self, *answers.cover(self._cells, settings))
 
     def count(self, *, threads: int | None = None) -> int:

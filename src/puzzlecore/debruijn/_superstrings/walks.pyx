@@ -4,6 +4,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
 from libc.string cimport memcpy
 
 from puzzlecore._native.simd cimport prefetch
+from puzzlecore._native.union_find cimport find, unite
 
 import numpy as np
 
@@ -109,30 +110,23 @@ def drop_and_append(const int32_t[::1] values, const int32_t[::1] places, const 
 cdef class Components:
     """Which paths are connected so far (union-find), and how many loose ends each group has."""
 
-    cdef int32_t[:, ::1] paths  # a row holds a path's parent and, for a root, its loose ends
+    cdef int32_t[::1] parents, loose_ends  # the second, only of roots
     cdef readonly Py_ssize_t count
 
     def __cinit__(self, count):
         self.count = count
-        self.paths = np.stack([np.arange(count, dtype=np.int32), np.ones(count, np.int32)], axis=1)
-
-    cdef inline int32_t root(self, int32_t path) noexcept nogil:
-        while self.paths[path, 0] != path:
-            self.paths[path, 0] = self.paths[self.paths[path, 0], 0]
-            path = self.paths[path, 0]
-        return path
+        self.parents, self.loose_ends = np.arange(count, dtype=np.int32), np.ones(count, np.int32)
 
     def join(self, const int32_t[::1] these, const int32_t[::1] those):
         cdef Py_ssize_t i
-        cdef int32_t kept, other
+        cdef int32_t* parents = &self.parents[0]
+        cdef int32_t one, other
         with nogil:
             for i in range(these.shape[0]):
-                kept, other = self.root(these[i]), self.root(those[i])
-                if kept != other:
-                    if kept > other:  # the lower number as root keeps the trees shallow enough
-                        kept, other = other, kept
-                    self.paths[other, 0] = kept
-                    self.paths[kept, 1] += self.paths[other, 1]
+                one, other = find(parents, these[i]), find(parents, those[i])
+                if one != other:
+                    unite(parents, one, other)
+                    self.loose_ends[min(one, other)] += self.loose_ends[max(one, other)]
                     self.count -= 1
 
     def tie(self, const int32_t[::1] paths, const int64_t[::1] ends):
@@ -144,10 +138,10 @@ cdef class Components:
         cdef int32_t root
         closed = []
         for i in range(paths.shape[0]):
-            root = self.root(paths[i])
-            self.paths[root, 1] -= ends[i]
-            if self.paths[root, 1] == 0:
-                self.paths[root, 1] = 1
+            root = find(&self.parents[0], paths[i])
+            self.loose_ends[root] -= ends[i]
+            if self.loose_ends[root] == 0:
+                self.loose_ends[root] = 1
                 closed.append(i)
         return np.array(closed, np.intp)
 

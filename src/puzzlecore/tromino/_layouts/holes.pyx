@@ -42,7 +42,7 @@ static_require(RUN * sizeof(uint64_t) <= <size_t>SINK_ROOM)
 BLOCK, NOTCH, SPARE_COLUMNS, MOTIF_SIDE = SIDE, NOTCH_START, SPARE, MOTIF
 
 
-cdef struct Stretch:
+cdef struct Segment:
     # A strip, or a run of plain blocks, or the plain block that ends a row.
     uint64_t first, stop  # blocks
     uint64_t left, right  # cells, notches aside
@@ -59,30 +59,30 @@ cdef inline bint is_in_notch(uint64_t along, int notch) noexcept nogil:
     return along - NOTCH_START < <uint64_t>notch
 
 
-cdef inline Label label_in(const Stretch* stretch, size_t y, uint64_t x) noexcept nogil:
-    """Take a cell of a stretch's first block, or of a strip."""
-    cdef size_t at = y * stretch.pitch + x
-    return Label(stretch.ids[at] + stretch.id_offset if stretch.codes[at] else 0, stretch.codes[at])
+cdef inline Label label_in(const Segment* segment, size_t y, uint64_t x) noexcept nogil:
+    """Take a cell of a segment's first block, or of a strip."""
+    cdef size_t at = y * segment.pitch + x
+    return Label(segment.ids[at] + segment.id_offset if segment.codes[at] else 0, segment.codes[at])
 
 
 cdef inline void write_row(
-    Sink* sink, const Stretch* stretch, size_t y, uint64_t left, uint64_t right, cell_t* _
+    Sink* sink, const Segment* segment, size_t y, uint64_t left, uint64_t right, cell_t* _
 ) noexcept nogil:
-    """Write the cells that a stretch owns in its row `y`, between two columns of the board."""
-    cdef size_t indent = is_in_notch(y, stretch.left_notch), count, i
-    left = max(left, stretch.left + indent)
-    right = min(right, stretch.right + is_in_notch(y, stretch.right_notch))
-    cdef uint64_t x = left - stretch.left, offset = stretch.id_offset
-    cdef bint repeats = stretch.tiles_per_block != 0
+    """Write the cells that a segment owns in its row `y`, between two columns of the board."""
+    cdef size_t indent = is_in_notch(y, segment.left_notch), count, i
+    left = max(left, segment.left + indent)
+    right = min(right, segment.right + is_in_notch(y, segment.right_notch))
+    cdef uint64_t x = left - segment.left, offset = segment.id_offset
+    cdef bint repeats = segment.tiles_per_block != 0
     if repeats and left < right:
-        offset += (x - indent) // SIDE * stretch.tiles_per_block
+        offset += (x - indent) // SIDE * segment.tiles_per_block
         x = (x - indent) % SIDE + indent
     cdef const uint8_t* codes
     cdef const uint32_t* ids
     cdef cell_t* out
     while left < right:
         count, out = min(right - left, <uint64_t>RUN), <cell_t*>sink.cursor
-        codes, ids = stretch.codes + y * stretch.pitch + x, stretch.ids + y * stretch.pitch + x
+        codes, ids = segment.codes + y * segment.pitch + x, segment.ids + y * segment.pitch + x
         if cell_t is uint8_t:
             if count == RUN:  # a constant size is copied without a call
                 memcpy(out, codes, RUN)
@@ -96,12 +96,12 @@ cdef inline void write_row(
                 out[i] = ids[i] + <cell_t>offset if ids[i] else 0
         advance(sink, count * sizeof(cell_t))
         left += count
-        offset += RUN // SIDE * stretch.tiles_per_block
+        offset += RUN // SIDE * segment.tiles_per_block
         x += 0 if repeats else RUN
 
 
 cdef class HolesLayout(Layout):
-    """The tiling that `_search/patches.py` plans. Pickles hold its arrays under these names."""
+    """The tiling that `_search/sparse` plans. Pickles hold its arrays under these names."""
 
     # For each strip, in reading order. The two sums have an entry after the last strip too.
     cdef const int64_t[::1] rows, starts, stops  # in blocks
@@ -155,7 +155,7 @@ cdef class HolesLayout(Layout):
                 high = middle
         return low
 
-    cdef Stretch stretch_at(self, uint64_t row, uint64_t block) noexcept nogil:
+    cdef Segment segment_at(self, uint64_t row, uint64_t block) noexcept nogil:
         """Return the strip that holds a block, or else the plain blocks from that one on."""
         cdef size_t strip = self.strips_before(row, block), in_row = strip
         if strip and self.rows[strip - 1] == <int64_t>row:
@@ -166,7 +166,7 @@ cdef class HolesLayout(Layout):
         cdef uint64_t height = self.height - SIDE * row if is_lowest else SIDE
         cdef int64_t holes_above = self.holes_before[in_row]
         cdef int top
-        cdef Stretch found
+        cdef Segment found
         found.top_notch = holes_above % 3
         found.left_notch = (self.holes_before[strip] - holes_above) % 3
         found.right_notch = (self.holes_before[strip + is_strip] - holes_above) % 3
@@ -204,11 +204,11 @@ cdef class HolesLayout(Layout):
     cdef Label label_at(self, uint64_t row, uint64_t col) noexcept nogil:
         cdef uint64_t block_row = min(row // SIDE, self.down - 1), y = row - SIDE * block_row
         cdef uint64_t block = min(col // SIDE, self.across - 1)
-        cdef Stretch owner = self.stretch_at(block_row, block)
+        cdef Segment owner = self.segment_at(block_row, block)
         if block == self.across - 1 and y == 0 and is_in_notch(col - SIDE * block, owner.top_notch):
-            owner, y = self.stretch_at(block_row - 1, block), SIDE
+            owner, y = self.segment_at(block_row - 1, block), SIDE
         elif col == owner.left and is_in_notch(y, owner.left_notch):
-            owner = self.stretch_at(block_row, block - 1)
+            owner = self.segment_at(block_row, block - 1)
         return label_in(&owner, y, col - owner.left)
 
     def fill(self, cell_t[:, ::1] out, uint64_t top, uint64_t left, bint streaming):
@@ -218,10 +218,10 @@ cdef class HolesLayout(Layout):
         # The window's first column may be a notch, and so belong to the block before.
         cdef uint64_t first_block = min((left - 1) // SIDE, self.across - 1) if left else 0
         cdef size_t i, count
-        # Each stretch has a block or more, and the window may end in the middle of two.
-        cdef Stretch* stretches = <Stretch*>malloc((out.shape[1] // SIDE + 3) * sizeof(Stretch))
+        # Each segment has a block or more, and the window may end in the middle of two.
+        cdef Segment* segments = <Segment*>malloc((out.shape[1] // SIDE + 3) * sizeof(Segment))
         cdef Sink sink
-        if stretches == NULL:
+        if segments == NULL:
             raise MemoryError
         cdef size_t size = out.shape[0] * out.shape[1] * sizeof(cell_t)
         open_sink(&sink, &out[0, 0], size, simd.level(), streaming)
@@ -230,17 +230,17 @@ cdef class HolesLayout(Layout):
                 block_row, count = min(row // SIDE, self.down - 1), 0
                 block = first_block
                 while block < self.across and SIDE * block < right:
-                    stretches[count] = self.stretch_at(block_row, block)
-                    block = stretches[count].stop
+                    segments[count] = self.segment_at(block_row, block)
+                    block = segments[count].stop
                     count += 1
                 band_bottom = bottom if block_row == self.down - 1 else SIDE * (block_row + 1)
                 while row < min(band_bottom, bottom):
                     y = row - SIDE * block_row
                     for i in range(count):
-                        write_row(&sink, &stretches[i], y, left, right, <cell_t*>NULL)
+                        write_row(&sink, &segments[i], y, left, right, <cell_t*>NULL)
                     row += 1
             close_sink(&sink)
-            free(stretches)
+            free(segments)
 
             # That left out the notches that blocks of the last column give upwards.
             for i in range(2):
@@ -258,11 +258,11 @@ cdef class HolesLayout(Layout):
         cdef int y, x
         while low < high:  # find the last block with fewer plain tiles before it than `id`
             middle = (low + high + 1) // 2
-            if self.stretch_at(middle // self.across, middle % self.across).plain_before < id:
+            if self.segment_at(middle // self.across, middle % self.across).plain_before < id:
                 low = middle
             else:
                 high = middle - 1
-        cdef Stretch found = self.stretch_at(low // self.across, low % self.across)
+        cdef Segment found = self.segment_at(low // self.across, low % self.across)
         for y in range(MOTIF):
             for x in range(MOTIF):
                 if label_in(&found, y, x).id == id:
@@ -286,6 +286,6 @@ cdef class HolesLayout(Layout):
         before = self.tiles_before_patch[strip]
         cdef int64_t place = place_of[number - before + self.stored_before_patch[strip]]
         strip = last_strip_before((before, place + 1))
-        cdef Stretch found = self.stretch_at(self.rows[strip], self.starts[strip])
+        cdef Segment found = self.segment_at(self.rows[strip], self.starts[strip])
         y, x = divmod(place - self.places[strip], <int64_t>found.pitch)
         return SIDE * self.rows[strip] + y, found.left + x

@@ -1,1 +1,1 @@
-"""Cover a region, prove that it has no tiling, or count its tilings."""
+"""Tile a region, prove that it has no tiling, or count its tilings. answers.py picks the method."""

@@ -15,9 +15,13 @@ from puzzlecore._grids.shapes import Cell, box_shape, middle_of, whole_box
 from puzzlecore.errors import UndecidedError, UntileableError
 from puzzlecore.tromino._layouts.holes import BLOCK
 from puzzlecore.tromino._layouts.tileable import why_untileable
-from puzzlecore.tromino._search import counting, patches, refusals, solver
-from puzzlecore.tromino._search.proofs import Problem, Refuted
-from puzzlecore.tromino._search.solver import Settings, Stalled
+from puzzlecore.tromino._search.count import counting, sampling
+from puzzlecore.tromino._search.proofs import refusals
+from puzzlecore.tromino._search.proofs.windows import Problem, Refuted
+from puzzlecore.tromino._search.sparse import patches
+from puzzlecore.tromino._search.sweep import stages
+from puzzlecore.tromino._search.sweep.repair import Stalled
+from puzzlecore.tromino._search.sweep.stages import Settings
 
 # With fewer cells than this for each hole, patches would make up most of the board anyway.
 _CELLS_PER_HOLE = 512
@@ -68,10 +72,10 @@ def _searched(cells: Footprint, settings: Settings) -> dict[str, Array]:
         except Stalled:
             if math.prod(cells.shape) > _LARGEST_RETRIED:
                 raise
-    if not counting.is_quick(box_shape(cells.bounds())):
-        return {"codes": solver.solve(Problem(cells), settings)}
+    if not sampling.is_quick(box_shape(cells.bounds())):
+        return {"codes": stages.solve(Problem(cells), settings)}
     try:
-        return {"codes": solver.solve(Problem(cells), replace(settings, effort=0))}
+        return {"codes": stages.solve(Problem(cells), replace(settings, effort=0))}
     except Stalled:  # the count decides every narrow region, though it gives no smaller window
         if (codes := _sampled(cells, np.random.default_rng(settings.seed))) is None:
             raise Refuted(cells.bounds()) from None
@@ -102,27 +106,27 @@ def cover(cells: Footprint, settings: Settings) -> Answer:
                 f"this board is too large to cover whole, and has over {most_given_up} obstacles "
                 f"to clear one by one: raise the effort from {settings.effort}"
             )
-    codes, surplus = solver.cover_most(Problem(cells), settings)
+    codes, surplus = stages.cover_most(Problem(cells), settings)
     return Answer(Bitmap.of(codes), {"codes": codes}, max(least_left, surplus))
 
 
 def _cover_lazily(cells: Punctured, settings: Settings, most_given_up: int) -> Answer | None:
     """Give up a cell at each obstacle in turn, and then as many as leave a multiple of 3."""
     for _ in range(most_given_up + 1):
-        evened = cells.less(_spare_cells(cells)[: cells.area % 3])
+        evened = cells.less(_corner_cells(cells)[: cells.area % 3])
         if evened.area % 3:  # every corner is all holes
             return None
         try:
             return Answer(evened, patches.plan(evened, settings))
         except Refuted as proof:
-            blamed = proof.part.first_cell if proof.part else middle_of(proof.window)
+            blamed = proof.component.first_cell if proof.component else middle_of(proof.window)
         except Stalled as stalled:
             blamed = stalled.cell
         cells = cells.less(Problem(evened).cells_near(blamed, 2 * BLOCK)[:1])
     return None
 
 
-def _spare_cells(cells: Punctured) -> list[Cell]:
+def _corner_cells(cells: Punctured) -> list[Cell]:
     """Return the cells at the corner of the board that has the fewest holes near it."""
     (rows, cols), problem = cells.shape, Problem(cells)
     corners = [(row, col) for row in (rows - 1, 0) for col in (cols - 1, 0)]
@@ -138,20 +142,20 @@ def count(cells: Footprint, threads: int) -> int:
     return counting.count(cells[bounds], threads)
 
 
-def sample(cells: Footprint, chance: np.random.Generator, base: int) -> Answer:
+def sample(cells: Footprint, rng: np.random.Generator, base: int) -> Answer:
     if refusal := _refusal_by_rule(cells, base):
         raise refusal
-    counting.check_samplable(box_shape(cells.bounds()))
-    if (codes := _sampled(cells, chance)) is None:
+    sampling.check_samplable(box_shape(cells.bounds()))
+    if (codes := _sampled(cells, rng)) is None:
         with suppress(UndecidedError):
             tile(cells, Settings(), base)  # for a reason that a person can check
         raise refusals.of_proof(cells, Refuted(cells.bounds()), base)
     return Answer(cells, {"codes": codes})
 
 
-def _sampled(cells: Footprint, chance: np.random.Generator) -> Array | None:
+def _sampled(cells: Footprint, rng: np.random.Generator) -> Array | None:
     bounds = cells.bounds()
-    if (found := counting.sample(cells[bounds], chance)) is None:
+    if (found := sampling.sample(cells[bounds], rng)) is None:
         return None
     codes = np.zeros(cells.shape, np.uint8)
     codes[bounds] = found

@@ -4,7 +4,8 @@
 # A *placement* is a box and the corner that a tile in it would miss. It is *live* if its three
 # cells are in the region, and pruning has not ruled it out.
 # An *option* is a placement as one of its cells sees it: 4 * own corner + missing corner. So a set
-# of a cell's options is 16 bits, of which 12 can occur.
+# of a cell's options is 16 bits, of which 12 can occur. A corner ^ a *flip* of 1, 2 or 3 is each of
+# the other corners.
 
 from libc.stdint cimport uint8_t
 
@@ -15,13 +16,13 @@ cdef enum:
     FREE = 16  # it is in the region, and no tile covers it
     REQUIRED = 32  # it must be covered from now on. Until then it is optional.
     ORDERED = 64  # it has its place in the order of the sweep, or needs none
-    SPARE = 128  # it stays optional to the end
+    SECONDARY = 128  # it stays optional to the end, as a secondary item of an exact cover does
 
     POSSIBLE_OPTIONS = 0x7BDE  # those whose own corner is not the missing one
     # Empty cells round the board, so that an 8x8 window or a 6x6 block may start near its edge.
     MARGIN = 8
 
-    # Kinds of block, for bricks.pyx. A rough one may hold both sides of a wall.
+    # Kinds of block, for sweep/bricks.pyx. A rough one may hold both sides of a wall.
     BLOCK = 6  # cells a side
     EMPTY = 0
     ROUGH = 1
@@ -52,13 +53,22 @@ cdef class Board:
     cdef readonly Py_ssize_t block_rows
 
 
+cdef inline int option_own(unsigned option) noexcept nogil:
+    return option >> 2
+
+cdef inline int option_missing(unsigned option) noexcept nogil:
+    return option & 3
+
+cdef inline int option_of_code(unsigned code) noexcept nogil:
+    return (code & 3) << 2 | code >> 2
+
+
 cdef inline Py_ssize_t to_corner(Py_ssize_t stride, int corner) noexcept nogil:
     """How far a corner of a box is from its top left cell."""
     return (corner >> 1) * stride + (corner & 1)
 
 
-cdef inline Py_ssize_t step(Py_ssize_t stride, int direction) noexcept nogil:
-    """How far it is to a neighbour."""
+cdef inline Py_ssize_t to_neighbour(Py_ssize_t stride, int direction) noexcept nogil:
     cdef Py_ssize_t length = 1 if direction == LEFT or direction == RIGHT else stride
     return length if direction >= RIGHT else -length
 
@@ -88,10 +98,10 @@ cdef inline unsigned options_towards(int direction) noexcept nogil:
 
 cdef inline void lay(Grid grid, Py_ssize_t box, int missing) noexcept nogil:
     """Lay a tile, whatever its cells held."""
-    cdef int turn, own
+    cdef int flip, own
     cdef uint8_t* cell
-    for turn in range(1, 4):
-        own = missing ^ turn
+    for flip in range(1, 4):
+        own = missing ^ flip
         cell = grid.cells + box + to_corner(grid.stride, own)
         cell[0] = cell[0] & ~(CODE | FREE) | 4 * missing + own
 

@@ -17,12 +17,12 @@ cdef class Board:
         self.block_rows = (rows - 1) // BLOCK + 1
         self.blocks = np.zeros((self.block_rows + 2, (cols - 1) // BLOCK + 3), np.uint8)
 
-    def load(self, Py_ssize_t top, inside, spare=None):
-        """Set the rows from `top` on. `spare` masks those of the cells that need no tile."""
+    def load(self, Py_ssize_t top, inside, secondary=None):
+        """Set the rows from `top` on. `secondary` masks those of the cells that need no tile."""
         cells = self._cells(top, top + len(inside))
         np.multiply(inside.view(np.uint8), np.uint8(FREE), out=cells)
-        if spare is not None:
-            cells[spare] |= <uint8_t>SPARE
+        if secondary is not None:
+            cells[secondary] |= <uint8_t>SECONDARY
         cdef Py_ssize_t count = np.count_nonzero(inside)
         self.open_cells += count
 
@@ -37,9 +37,9 @@ cdef class Board:
                 live[box] = fitting(upper + box, lower + box)
 
     def require_all(self):
-        """Require every cell but the spare ones at once, rather than as a sweep comes to them."""
+        """Require all but the secondary cells at once, rather than as a sweep comes to them."""
         cells = self._cells(0, self.rows)
-        cells[cells & (FREE | SPARE) == FREE] |= <uint8_t>REQUIRED
+        cells[cells & (FREE | SECONDARY) == FREE] |= <uint8_t>REQUIRED
 
     def read_codes(self, Py_ssize_t top, out):
         """Write the codes of the rows from `top` on. A cell without a tile gets 0."""

@@ -1,4 +1,4 @@
-"""Rule out placements that would leave some cell with no way to be covered.
+"""Rule out placements that would strand a cell: failed-literal probing, one step deep.
 
 If a placement misses a cell, yet overlaps every live placement that covers it, then it is in no
 tiling. Ruling it out costs three other cells an option, so they are looked at again, until nothing
@@ -10,14 +10,14 @@ from libc.stdlib cimport free
 
 from puzzlecore._native.simd cimport load_word, lowest_bit
 from puzzlecore.tromino._search.board cimport (
-    BLOCK, FREE, ROUGH, SPARE, Board, Grid, options_of, to_corner,
+    BLOCK, FREE, ROUGH, SECONDARY, Board, Grid, options_of, to_corner,
 )
-from puzzlecore.tromino._search.support cimport List, append, heed_ctrl_c
+from puzzlecore.tromino._search.support cimport Vector, append, check_signals
 
 
 cdef enum:
-    PATIENCE = 1 << 20  # cells between two looks at Ctrl-C
-    SOUND = -1  # in place of a cell that cannot be covered
+    SIGNAL_INTERVAL = 1 << 20  # cells between two looks at Ctrl-C
+    NONE_STRANDED = -1  # in place of a cell that cannot be covered
 
 cdef uint64_t ALL_LIVE = 0x0F0F0F0F0F0F0F0F  # in eight boxes
 
@@ -66,34 +66,34 @@ cdef inline void mark_rough(Board board, Py_ssize_t box) noexcept nogil:
         board.blocks[(row + corner // 2) // BLOCK + 1, (col + corner % 2) // BLOCK + 1] = ROUGH
 
 
-cdef inline int examine(
-    Board board, Grid grid, Py_ssize_t cell, List* waiting, Py_ssize_t seen
+cdef inline int probe(
+    Board board, Grid grid, Py_ssize_t cell, Vector* worklist, Py_ssize_t seen
 ) except -1 nogil:
     """Rule out what would strand a cell, and return whether it has an option left.
 
-    The cells that lose an option join `waiting`, unless they are past `seen` and so still to come.
+    The cells that lose an option join `worklist`, unless they are past `seen` and so still to come.
     """
-    if grid.cells[cell] & (FREE | SPARE) != FREE:
+    if grid.cells[cell] & (FREE | SECONDARY) != FREE:
         return True
     cdef unsigned options = options_of(grid, cell)
-    cdef uint64_t doomed = OVERLAPPING[0][options & 255] & OVERLAPPING[1][options >> 8]
-    cdef Py_ssize_t box, loser
-    cdef int bit, turn
-    if not doomed:
+    cdef uint64_t failed = OVERLAPPING[0][options & 255] & OVERLAPPING[1][options >> 8]
+    cdef Py_ssize_t box, affected
+    cdef int bit, flip
+    if not failed:
         return True
     if not options:
         return False
-    doomed &= live_near(grid, cell)
-    while doomed:
-        bit = lowest_bit(doomed)
-        doomed &= doomed - 1
+    failed &= live_near(grid, cell)
+    while failed:
+        bit = lowest_bit(failed)
+        failed &= failed - 1
         box = cell + ((bit >> 4) - 2) * grid.stride + (bit >> 2 & 3) - 2
         grid.live[box] &= ~(1 << (bit & 3))
         mark_rough(board, box)
-        for turn in range(1, 4):
-            loser = box + to_corner(grid.stride, bit & 3 ^ turn)
-            if loser <= seen:
-                append(waiting, loser)
+        for flip in range(1, 4):
+            affected = box + to_corner(grid.stride, bit & 3 ^ flip)
+            if affected <= seen:
+                append(worklist, affected)
     return True
 
 
@@ -104,32 +104,32 @@ cdef inline bint are_eight_untroubled(Grid grid, Py_ssize_t cell) noexcept nogil
     )
 
 
-cdef Py_ssize_t prune_cells(Board board, List* waiting) except -2 nogil:
+cdef Py_ssize_t prune_cells(Board board, Vector* worklist) except -2 nogil:
     cdef Grid grid = board.grid
     cdef Py_ssize_t eight, seen, cell
     for eight in range(0, board.rows * grid.stride, 8):
-        if eight % PATIENCE == 0 and eight:
-            heed_ctrl_c()
+        if eight % SIGNAL_INTERVAL == 0 and eight:
+            check_signals()
         if are_eight_untroubled(grid, eight):
             continue
         for seen in range(eight, eight + 8):
-            if not examine(board, grid, seen, waiting, seen):
+            if not probe(board, grid, seen, worklist, seen):
                 return seen
-            while waiting.length:
-                waiting.length -= 1
-                cell = waiting.items[waiting.length]
-                if not examine(board, grid, cell, waiting, seen):
+            while worklist.length:
+                worklist.length -= 1
+                cell = worklist.items[worklist.length]
+                if not probe(board, grid, cell, worklist, seen):
                     return cell
-    return SOUND
+    return NONE_STRANDED
 
 
 def prune(Board board):
     """Prune a board that has no tiles yet. Stop at a cell left without options, and return it."""
-    cdef List waiting = List(NULL, 0, 0)
+    cdef Vector worklist = Vector(NULL, 0, 0)
     cdef Py_ssize_t cell
     try:
         with nogil:
-            cell = prune_cells(board, &waiting)
+            cell = prune_cells(board, &worklist)
     finally:
-        free(waiting.items)
-    return None if cell == SOUND else divmod(cell, board.grid.stride)
+        free(worklist.items)
+    return None if cell == NONE_STRANDED else divmod(cell, board.grid.stride)

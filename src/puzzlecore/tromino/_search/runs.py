@@ -1,4 +1,4 @@
-"""Sets of cells as runs along rows, which stay small however far apart the cells lie."""
+"""Connected-component labelling by runs along rows, which suits cells that lie far apart."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore._grids.shapes import Box, Cell
-from puzzlecore.tromino._search.joining import leaders
+from puzzlecore.tromino._search.run_loops import roots
 
 
 class Runs(NamedTuple):
@@ -25,11 +25,11 @@ class Runs(NamedTuple):
 
     def components(self) -> Array:
         """Return the number of each run's component. No two runs may abut in a row."""
-        return numbered(leaders(len(self.rows), *self.touching()))
+        return numbered(roots(len(self.rows), *self.touching()))
 
 
-class Part(NamedTuple):
-    """A component: cells that are joined by their edges."""
+class Component(NamedTuple):
+    """Cells that are joined by their edges."""
 
     area: int
     first_cell: Cell
@@ -44,12 +44,12 @@ def unrolled(starts: Array, stops: Array) -> tuple[Array, Array]:
 
 
 def numbered(lowest: Array) -> Array:
-    """Number groups from 0, given the lowest member of the group of each thing."""
+    """Number sets from 0, given each member's root."""
     numbers: Array = np.cumsum(lowest == np.arange(len(lowest)))[lowest] - 1
     return numbers
 
 
-class Parts:
+class Components:
     """The components of runs, in which row i stands for the rows ``tops[i]:tops[i + 1]``."""
 
     def __init__(self, runs: Runs, tops: Array) -> None:
@@ -59,12 +59,12 @@ class Parts:
         np.add.at(self._areas, self._numbers, heights.astype(np.uint64) * widths.astype(np.uint64))
 
     @classmethod
-    def of_mask(cls, mask: Array) -> "Parts":
+    def of_mask(cls, mask: Array) -> "Components":
         rows, edges = np.nonzero(np.diff(mask, axis=1, prepend=False, append=False))
         return cls(Runs(rows[::2], edges[::2], edges[1::2]), np.arange(len(mask) + 1))
 
     @classmethod
-    def of_rectangle(cls, shape: Cell, holes: Array) -> "Parts":
+    def of_rectangle(cls, shape: Cell, holes: Array) -> "Components":
         """Take distinct holes. Rows without any are taken together, as one band."""
         rows, cols = holes.T
         tops = np.unique(np.concatenate([[0, shape[0]], rows, rows + 1]))
@@ -84,13 +84,13 @@ class Parts:
     def area(self, number: int) -> int:
         return int(self._areas[number])
 
-    def part(self, number: int) -> Part:
+    def component(self, number: int) -> Component:
         rows, starts, stops = (values[self._numbers == number] for values in self._runs)
         top, bottom = int(self._tops[rows[0]]), int(self._tops[rows[-1] + 1])
         box = slice(top, bottom), slice(int(starts.min()), int(stops.max()))
-        return Part(self.area(number), (top, int(starts[0])), box)
+        return Component(self.area(number), (top, int(starts[0])), box)
 
-    def smallest_odd(self) -> Part | None:
+    def smallest_with_surplus(self) -> Component | None:
         """Return the smallest whose area is no multiple of 3, if there is one."""
-        odd = np.flatnonzero(self._areas % 3)
-        return self.part(int(odd[self._areas[odd].argmin()])) if odd.size else None
+        wrong = np.flatnonzero(self._areas % 3)
+        return self.component(int(wrong[self._areas[wrong].argmin()])) if wrong.size else None

@@ -1,0 +1,10 @@
+# Any positive values give right answers, if they pass the `static_require`s of solver.pyx.
+
+cdef enum:
+    RESTART_UNIT = 32  # conflicts, for each unit of Luby's sequence
+    REDUCE_INTERVAL = 1 << 16  # words of new learnt clauses between two reductions of the database
+    LONGEST_KEPT = 8  # literals in a clause that no reduction drops
+    # A room is tracked only if clauses alone would be slow to see that its area is wrong, and if it
+    # has so few doors that the clause which says so is of use.
+    SMALLEST_ROOM = 32  # cells
+    MOST_DOOR_OPTIONS = 128

@@ -1,0 +1,1 @@
+"""Count and sample the tilings of a narrow region, by the transfer-matrix method."""

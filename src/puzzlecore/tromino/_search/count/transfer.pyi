@@ -1,0 +1,6 @@
+from puzzlecore._core.arguments import Array
+
+FLOOR: float
+
+def count_steps(counts: Array, inside: Array, first: int, stop: int, modulus: int) -> None: ...
+def weigh_steps(counts: Array, inside: Array, first: int, stop: int) -> int: ...

@@ -1,0 +1,1 @@
+"""Show that a region has no tiling, by an obstacle that a person can check."""

@@ -1,0 +1,1 @@
+"""Tile a huge rectangle with scattered holes, searching only round the holes."""

@@ -1,0 +1,132 @@
+"""Fill the open country of a board with bricks, and leave the rest to the sweep.
+
+The board is cut into 6x6 blocks, which a fixed motif of bricks fills. A block is left *open* if it
+has a gap or a pruned placement, or lies beside a *rough* one, which has more wrong with it than a
+single gap. The cells of an open patch need not be a multiple of 3, so corridors of open blocks,
+an approximate Steiner tree, join all the patches that bricks would otherwise part.
+"""
+
+from libc.stdint cimport uint8_t
+from libc.string cimport memcpy
+
+import numpy as np
+
+from puzzlecore._native.union_find cimport unite
+from puzzlecore.tromino._search.board cimport (
+    BRICKS, FREE, OPEN, ORDERED, REQUIRED, ROUGH, BLOCK, SECONDARY, Board, Grid, to_neighbour,
+)
+from puzzlecore.tromino._search.support cimport check_signals
+
+
+cdef enum:
+    SIGNAL_INTERVAL = 1 << 18  # blocks between two looks at Ctrl-C
+
+cdef uint8_t MOTIF[2][BLOCK]  # two wide bricks, side by side
+MOTIF[0][:] = [12, 13, 1, 12, 13, 1]
+MOTIF[1][:] = [14, 2, 3, 14, 2, 3]
+
+
+def classify(Board board, Py_ssize_t first, Py_ssize_t stop):
+    """Find the kind of each block in some rows of blocks, as far as its own gaps decide it."""
+    cdef uint8_t[:, ::1] kinds = board.blocks
+    cdef Grid grid = board.grid
+    cdef Py_ssize_t row, y, x, block, width = BLOCK * (kinds.shape[1] - 2)
+    cdef uint8_t[:, ::1] tallies = np.empty((2, width), np.uint8)
+    # For each column of a row of blocks: whether it has a cell, and how many that need a tile.
+    cdef uint8_t* present = &tallies[0, 0]
+    cdef uint8_t* needed = &tallies[1, 0]
+    cdef const uint8_t* cells
+    cdef int any_present, gaps
+    with nogil:
+        for row in range(first, stop):
+            for x in range(width):
+                present[x] = needed[x] = 0
+            for y in range(BLOCK * row, BLOCK * row + BLOCK):
+                cells = grid.cells + y * grid.stride
+                for x in range(width):
+                    present[x] |= cells[x]
+                    needed[x] += cells[x] & (FREE | SECONDARY) == FREE
+            for block in range(width // BLOCK):
+                any_present, gaps = 0, BLOCK * BLOCK
+                for x in range(BLOCK * block, BLOCK * block + BLOCK):
+                    any_present |= present[x]
+                    gaps -= needed[x]
+                if any_present and kinds[row + 1, block + 1] != ROUGH:
+                    kinds[row + 1, block + 1] = ROUGH if gaps > 1 else OPEN if gaps else BRICKS
+
+
+def open_corridors(Board board):
+    """Open the neighbours of rough blocks, and then the corridors."""
+    cdef uint8_t* kinds = &board.blocks[0, 0]
+    cdef Py_ssize_t width = board.blocks.shape[1], count = board.blocks.shape[0] * width
+    cdef Py_ssize_t block, row, col
+    cdef Py_ssize_t[:, ::1] scratch = np.empty((3, count), np.intp)
+    with nogil:
+        for block in range(count):
+            if kinds[block] == ROUGH:
+                for row in range(-1, 2):
+                    for col in range(-1, 2):
+                        if kinds[block + row * width + col] == BRICKS:
+                            kinds[block + row * width + col] = OPEN
+        connect(kinds, width, count, &scratch[0, 0], &scratch[1, 0], &scratch[2, 0])
+
+
+cdef int connect(
+    uint8_t* kinds, Py_ssize_t width, Py_ssize_t count,
+    Py_ssize_t* queue, Py_ssize_t* came_from, Py_ssize_t* parents,
+) except -1 nogil:
+    """Search breadth first from all open blocks. Where two components meet, open both paths."""
+    cdef Py_ssize_t block, near, head = 0, tail = 0
+    cdef int direction
+    for block in range(count):
+        came_from[block] = -1
+        if kinds[block] == OPEN:
+            came_from[block] = parents[block] = queue[tail] = block
+            tail += 1
+    cdef Py_ssize_t components = tail
+    while head < tail and components > 1:
+        block = queue[head]
+        head += 1
+        if head % SIGNAL_INTERVAL == 0:
+            check_signals()
+        for direction in range(4):
+            near = block + to_neighbour(width, direction)
+            if kinds[near] < OPEN:
+                continue
+            if came_from[near] < 0:
+                came_from[near], parents[near], queue[tail] = block, parents[block], near
+                tail += 1
+            elif parents[near] != parents[block] and unite(parents, block, near):
+                components -= 1
+                open_path(kinds, came_from, block)
+                open_path(kinds, came_from, near)
+    return 0
+
+
+cdef inline void open_path(
+    uint8_t* kinds, const Py_ssize_t* came_from, Py_ssize_t block
+) noexcept nogil:
+    while kinds[block] == BRICKS:
+        kinds[block] = OPEN
+        block = came_from[block]
+
+
+def lay(Board board, Py_ssize_t first, Py_ssize_t stop):
+    """Lay the bricks of some rows of blocks."""
+    cdef const uint8_t[:, ::1] kinds = board.blocks
+    cdef Grid grid = board.grid
+    cdef Py_ssize_t row, block, y, x, laid = 0
+    cdef uint8_t* cells
+    cdef uint8_t lines[2][BLOCK]
+    for y in range(2):
+        for x in range(BLOCK):
+            lines[y][x] = MOTIF[y][x] | REQUIRED | ORDERED
+    with nogil:
+        for row in range(first, stop):
+            for block in range(kinds.shape[1] - 2):
+                if kinds[row + 1, block + 1] == BRICKS:
+                    cells = grid.cells + BLOCK * (row * grid.stride + block)
+                    for y in range(BLOCK):
+                        memcpy(cells + y * grid.stride, lines[y % 2], BLOCK)
+                    laid += BLOCK * BLOCK
+    board.open_cells -= laid

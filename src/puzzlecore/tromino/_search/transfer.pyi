@@ -1,6 +1,0 @@
-from puzzlecore._core.arguments import Array
-
-FLOOR: float
-
-def count_steps(ways: Array, inside: Array, first: int, stop: int, modulus: int) -> None: ...
-def weigh_steps(ways: Array, inside: Array, first: int, stop: int) -> int: ...
