@@ -48,11 +48,11 @@ def test_windows_of_any_size_are_found_where_they_first_occur(k, n, length):
 
 @pytest.mark.parametrize(("k", "n"), [(2, 64), (2, 41), (3, 40), (4, 32), (10, 19), (65536, 4)])
 def test_huge_cycles_are_read_and_searched_anywhere(k, n):
-    chance = random.Random(n)
-    for length in k**n - 1, k ** (n - 1) + 1, *(chance.randrange(k**n) for _ in range(4)):
+    rng = random.Random(n)
+    for length in k**n - 1, k ** (n - 1) + 1, *(rng.randrange(k**n) for _ in range(4)):
         sequence = DeBruijnSequence(k, n, length=length)
         # The seams are at both ends, among the greatest windows.
-        for start in 0, length - 300, chance.randrange(length):
+        for start in 0, length - 300, rng.randrange(length):
             symbols = sequence.window(start, 400 + n - 1)
             found = sequence.find_many(np.lib.stride_tricks.sliding_window_view(symbols, n))
             assert found.tolist() == [(start + i) % length for i in range(400)]

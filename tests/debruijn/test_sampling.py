@@ -55,8 +55,8 @@ def is_uniform(draws, strings):
 def test_every_string_is_equally_likely(monkeypatch, k, n, repeats, stutter, has_queues):
     if not has_queues:
         monkeypatch.setattr(graph, "_WIDEST_QUEUE", 0)
-    strings, chance = all_strings(k, n, repeats, stutter), np.random.default_rng(0)
-    options = {"seed": chance, "repeats": repeats, "stutter": stutter}
+    strings, rng = all_strings(k, n, repeats, stutter), np.random.default_rng(0)
+    options = {"seed": rng, "repeats": repeats, "stutter": stutter}
     draws = [tuple(sample(k, n, **options).tolist()) for _ in range(25 * len(strings))]
     assert is_uniform(draws, strings)
 
@@ -67,11 +67,11 @@ def test_the_reference_is_uniform_too():
 
 
 def test_the_test_catches_hierholzers_algorithm_on_shuffled_exits():
-    chance = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
 
     def naive():
-        exits = [[0, 1] if bit else [1, 0] for bit in chance.integers(2, size=8)]
-        stack, tour = [int(chance.integers(8))], []
+        exits = [[0, 1] if bit else [1, 0] for bit in rng.integers(2, size=8)]
+        stack, tour = [int(rng.integers(8))], []
         while stack:
             if exits[stack[-1]]:
                 stack.append((2 * stack[-1] + exits[stack[-1]].pop()) % 8)

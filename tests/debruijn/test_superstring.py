@@ -5,7 +5,7 @@ import pytest
 
 from puzzlecore import InputError
 from puzzlecore.debruijn import generate, reference, shortest
-from puzzlecore.debruijn._superstrings import meetings, paths
+from puzzlecore.debruijn._superstrings import overlaps, paths
 from tests.support import vectors
 
 
@@ -37,7 +37,7 @@ def assert_honest(words, cyclic, least):
 def either_way(request, monkeypatch):
     if request.param == "as if many":
         monkeypatch.setattr(paths, "_FEW_WORDS", 0)
-        monkeypatch.setattr(meetings, "_WORTH_SIFTING", 0)
+        monkeypatch.setattr(overlaps, "_WORTH_FILTERING", 0)
 
 
 def test_known_answers(either_way):
@@ -53,14 +53,14 @@ def test_few_words_that_are_not_connected_come_close_to_the_shortest():
 
 @pytest.mark.parametrize("cases", [60, pytest.param(600, marks=pytest.mark.slow)])
 def test_against_every_order_of_the_words(either_way, cases):
-    chance = random.Random(cases)
+    rng = random.Random(cases)
     for _ in range(cases):
         n, letters, cyclic = (
-            chance.randint(1, 5),
-            chance.choice(["ab", "abc"]),
-            chance.random() < 0.5,
+            rng.randint(1, 5),
+            rng.choice(["ab", "abc"]),
+            rng.random() < 0.5,
         )
-        words = ["".join(chance.choices(letters, k=n)) for _ in range(chance.randint(1, 6))]
+        words = ["".join(rng.choices(letters, k=n)) for _ in range(rng.randint(1, 6))]
         assert_honest(words, cyclic, reference.shortest_length(words, cyclic=cyclic))
 
 
@@ -68,11 +68,11 @@ def test_against_every_order_of_the_words(either_way, cases):
     ("letters", "n"), [("01", 64), ("01", 65), ("ACGT", 31), ("ACGTN", 256), ("αβγ🙂", 40)]
 )
 def test_the_shuffled_words_of_a_text_give_it_back(letters, n):
-    chance = random.Random(n)
-    text = "".join(chance.choices(letters, k=6000))
+    rng = random.Random(n)
+    text = "".join(rng.choices(letters, k=6000))
     words = [text[i : i + n] for i in range(len(text) - n + 1)]
     words += words[::7]
-    chance.shuffle(words)
+    rng.shuffle(words)
     found = shortest(words)
     assert (found.sequence, found.optimal) == (text, True)
     assert_holds(found, words)
@@ -80,10 +80,10 @@ def test_the_shuffled_words_of_a_text_give_it_back(letters, n):
 
 @pytest.mark.parametrize("cyclic", [False, True])
 def test_many_rings_and_many_strangers(cyclic):
-    chance = random.Random(1)
-    rings = ["".join(chance.choices("ACGT", k=chance.randint(1, 30))) for _ in range(300)]
-    words = [(ring * 21)[i : i + 20] for ring in rings for i in range(len(ring))]
-    words += ["".join(chance.choices("ACGT", k=20)) for _ in range(5000)]
+    rng = random.Random(1)
+    cycles = ["".join(rng.choices("ACGT", k=rng.randint(1, 30))) for _ in range(300)]
+    words = [(cycle * 21)[i : i + 20] for cycle in cycles for i in range(len(cycle))]
+    words += ["".join(rng.choices("ACGT", k=20)) for _ in range(5000)]
     found = shortest(words, cyclic=cyclic)
     assert_holds(found, words)
     assert found.lower_bound < len(found.sequence) < 1.1 * found.lower_bound

@@ -85,9 +85,9 @@ def test_pieces_and_windows_match_the_reference(monkeypatch, as_if_large, k, blo
     ],
 )
 def test_blocks_of_huge_tori_are_found(k, block):
-    torus, chance = Torus(k, block, flat=True), random.Random(k)
+    torus, rng = Torus(k, block, flat=True), random.Random(k)
     height, width = Torus(k, block).shape
-    for row, col in (height - 1, width - 1), (chance.randrange(height), chance.randrange(width)):
+    for row, col in (height - 1, width - 1), (rng.randrange(height), rng.randrange(width)):
         assert torus.find(torus.cells[row : row + block[0], col : col + block[1]]) == (row, col)
 
 

@@ -143,19 +143,19 @@ def sample(
     >>> verify(sample(3, 2), 3, 2)
     True
     """
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     exits: dict[tuple[int, ...], list[int]] = {}
     for window in product(range(k), repeat=n):
         if stutter or all(one != other for one, other in pairwise(window)):
             exits.setdefault(window[:-1], []).extend([window[-1]] * repeats)
     if not exits:
         raise InputError(f"there is no such sequence of {k} symbols")
-    root = chance.choice(list(exits))
-    last_exit = {root: chance.choice(exits[root])}
+    root = rng.choice(list(exits))
+    last_exit = {root: rng.choice(exits[root])}
     for start in exits:
         vertex, latest = start, {}
         while vertex not in last_exit:
-            latest[vertex] = chance.choice(exits[vertex])
+            latest[vertex] = rng.choice(exits[vertex])
             vertex = (*vertex, latest[vertex])[1:]
         vertex = start
         while vertex not in last_exit:
@@ -164,7 +164,7 @@ def sample(
 
     for vertex, symbols in exits.items():  # which are taken from the back
         symbols.remove(last_exit[vertex])
-        chance.shuffle(symbols)
+        rng.shuffle(symbols)
         symbols.insert(0, last_exit[vertex])
     sequence, vertex = [], root
     while exits[vertex]:

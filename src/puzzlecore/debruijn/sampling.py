@@ -98,7 +98,7 @@ def sample(
     ['car', 'house', 'face', 'car', 'face', 'house', 'car']
     """
     letters, n = as_alphabet(alphabet), integer(n, "n", 1, MAX_N)
-    repeats, chance = integer(repeats, "repeats", 1), generator(seed)
+    repeats, rng = integer(repeats, "repeats", 1), generator(seed)
     check_constraints(letters.size, n, repeats, stutter)
     graph = Graph(letters.size, n, repeats, stutter)
     length = graph.edges + n - 1 if linear else graph.edges
@@ -113,7 +113,7 @@ def sample(
         raise InputError(f"repeats must be at most {most} for this alphabet, not {repeats}")
 
     indices = np.empty(length, letters.indices.dtype)
-    graph.write_tour(indices[: graph.edges], chance)
+    graph.write_tour(indices[: graph.edges], rng)
     if linear:
         indices[graph.edges :] = np.resize(indices[: min(n, graph.edges)], n - 1)
     result: Indices | str | bytes | list[str] = letters.spell_indices(indices)

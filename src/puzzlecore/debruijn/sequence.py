@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic, SupportsIndex, TypeVar, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from puzzlecore._core.arguments import Array, first_outside, integer, integer_array
+from puzzlecore._core.arguments import Array, integer, integer_array
 from puzzlecore._core.threads import thread_count
 from puzzlecore._core.words import spell
 from puzzlecore._io.files import PathLike
@@ -337,10 +337,7 @@ class DeBruijnSequence(Generic[Spelt]):
             rows = rows.reshape(0, self.n)
         if rows.ndim != 2 or rows.shape[1] != self.n:
             raise InputError(f"windows must have shape (B, {self.n}), not {rows.shape}")
-        if (bad := first_outside(rows, self.k)) is not None:
-            raise InputError(
-                f"symbol {bad} is not in the alphabet: indices run from 0 to {self.k - 1}"
-            )
+        self._alphabet.check_indices(rows)
         return self._cycle.find_many(rows, workers)
 
     def save(

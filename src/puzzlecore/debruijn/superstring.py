@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import allocate, require_memory
 from puzzlecore.debruijn._superstrings import walks
-from puzzlecore.debruijn._superstrings.linking import best_order
+from puzzlecore.debruijn._superstrings.hierarchical import best_order
 from puzzlecore.debruijn._superstrings.paths import find_paths
 from puzzlecore.debruijn._symbols.word_list import AnyWords, WordList
 from puzzlecore.errors import TooLargeError

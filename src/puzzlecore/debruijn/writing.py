@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from puzzlecore._core.arguments import Array, first_outside, integer, integer_array
+from puzzlecore._core.arguments import Array, integer, integer_array
 from puzzlecore._io.files import PathLike
 from puzzlecore.debruijn._formats.writing import is_fasta, save_stretch
 from puzzlecore.debruijn._symbols.alphabet import MAX_N, Alphabet, Symbols, Words, as_alphabet
@@ -93,10 +93,7 @@ def _indexed(sequence: Any, alphabet: Alphabet | None) -> tuple[Alphabet, Array]
     if indices.ndim != 1:
         raise InputError(f"a sequence is one row of symbols, not of shape {indices.shape}")
     alphabet = alphabet or as_alphabet(max(0, int(indices.max())) + 1)
-    if (bad := first_outside(indices, alphabet.size)) is not None:
-        raise InputError(
-            f"symbol {bad} is not in the alphabet: indices run from 0 to {alphabet.size - 1}"
-        )
+    alphabet.check_indices(indices)
     return alphabet, np.ascontiguousarray(indices, alphabet.indices.dtype)
 
 

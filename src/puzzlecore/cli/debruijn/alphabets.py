@@ -34,7 +34,7 @@ def given_alphabet(k: int | None, letters: str | None, words: str | None) -> Any
     if sum(option is not None for option in (k, letters, words)) > 1:
         raise InputError("give the alphabet in one way: with -k, -a or --words, not both")
     if words is not None:
-        return [word.strip() for word in words.split(",")] if "," in words else words.split()
+        return _split_words(words)
     if letters is None:
         return k
     if len(letters) > 2 and letters[0] == letters[-1] in "'\"":  # no alphabet has a symbol twice
@@ -65,10 +65,12 @@ def parse_symbols(text: str, alphabet: Any) -> Any:
     if isinstance(alphabet, int):
         return _parse_indices(text, alphabet)
     if isinstance(alphabet, list | tuple):
-        if text in alphabet:
-            return [text]
-        return [word.strip() for word in text.split(",")] if "," in text else text.split()
+        return [text] if text in alphabet else _split_words(text)
     return os.fsencode(text) if isinstance(alphabet, bytes) else text
+
+
+def _split_words(text: str) -> list[str]:
+    return [word.strip() for word in text.split(",")] if "," in text else text.split()
 
 
 def _parse_indices(text: str, k: int) -> list[int]:

@@ -29,7 +29,7 @@ def cut(least: LeastCycle, length: int) -> Chain:
     while len(chains) > 1:
         chains = _with_shortest_joined(windows, chains)
     first = min(max(part.start, start) for part in chains[0] if part.stop > start)
-    chain = _merged(_turned(chains[0], first))
+    chain = _merged(_rotated(chains[0], first))
     _check(windows, chain, length)
     return chain
 
@@ -61,10 +61,10 @@ class _Windows:
 
 
 def _tail(windows: _Windows, start: int) -> Chain:
-    """Return the sequence from a block's start to its end, closed into a cycle."""
+    """Return the sequence from a factor's start to its end, closed into a cycle."""
     n, last_whole = windows.least.n, windows.least.length - windows.least.n
-    seam = windows.at(last_whole) + windows.at(start)
-    wrapping = (windows.rank(seam[i : i + n]) for i in range(1, n))
+    junction = windows.at(last_whole) + windows.at(start)
+    wrapping = (windows.rank(junction[i : i + n]) for i in range(1, n))
     return [range(start, last_whole + 1), *(range(rank, rank + 1) for rank in wrapping)]
 
 
@@ -81,7 +81,7 @@ def _without_loop(tail: Chain, loop: list[int]) -> list[Chain]:
         return [tail]
     # Each window of the loop is followed in the tail by an arc, which runs up to another of them.
     arcs: dict[int, Chain] = {}
-    for part in _turned(tail, loop[0]):
+    for part in _rotated(tail, loop[0]):
         for rank in sorted(rank for rank in loop if rank in part):
             if arcs:
                 next(reversed(arcs.values())).append(range(part.start, rank))
@@ -112,11 +112,11 @@ def _with_shortest_joined(windows: _Windows, chains: list[Chain]) -> list[Chain]
             for other in others:
                 if any(sibling in part for part in other):
                     others.remove(other)
-                    return [_turned(shortest, rank) + _turned(other, sibling), *others]
+                    return [_rotated(shortest, rank) + _rotated(other, sibling), *others]
     raise AssertionError(f"the cycles cut from {windows.least} could not be joined")
 
 
-def _turned(chain: Chain, rank: int) -> Chain:
+def _rotated(chain: Chain, rank: int) -> Chain:
     """Return the same cycle, beginning at one of its windows."""
     for place, part in enumerate(chain):
         if rank in part:

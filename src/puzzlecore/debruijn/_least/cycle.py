@@ -28,7 +28,7 @@ class LeastCycle:
         return {"kind": "de Bruijn symbols", "k": self.k, "n": self.n}
 
     def seek(self, position: int) -> tuple[list[int], int]:
-        """Return the necklace whose block covers `position`, and how far into the block that is."""
+        """Return the necklace whose factor covers `position`, and how far into it that is."""
         return self._ranking.seek(self.k, self.n, position) if position else ([0] * self.n, 0)
 
     def write(self, out: Array, start: int, letters: Array, streaming: bool) -> None:

@@ -1,4 +1,4 @@
-"""Write the least de Bruijn sequence: the blocks of all necklaces, in order.
+"""Write the least de Bruijn sequence: each necklace's Lyndon factor, in order (the FKM algorithm).
 
 The textbook loop steps from word to word, and loses its time to mispredicted branches. Here it
 steps only over a word's *stem*, all but its last few symbols. The *endings* that make Lyndon
@@ -134,7 +134,7 @@ cdef inline void write_words(
         size -= part
 
 
-cdef void write_blocks(
+cdef void write_factors(
     Sink* sink, Endings* endings, uint16_t* word, int n, int skip, size_t k, const letter_t* letters
 ) noexcept nogil:
     cdef int i, raised = 0, period = period_of(word, n), stem = n - endings.length
@@ -169,7 +169,7 @@ cdef void write_blocks(
 
 
 def generate(letter_t[::1] out, const letter_t[::1] letters, necklace, int skip, bint streaming):
-    """Fill `out` from `skip` symbols into a necklace's block. It must not reach past the end."""
+    """Fill `out` from `skip` symbols into a necklace's factor. It must not reach past the end."""
     cdef uint16_t word[MAX_N]
     cdef int i, n = len(necklace)
     cdef size_t k = letters.shape[0], word_bytes = n * sizeof(letter_t), possible = 1
@@ -190,7 +190,7 @@ def generate(letter_t[::1] out, const letter_t[::1] letters, necklace, int skip,
         if endings.words == NULL or endings.first_above == NULL:
             raise MemoryError
         with nogil:
-            write_blocks(&sink, &endings, word, n, skip, k, &letters[0])
+            write_factors(&sink, &endings, word, n, skip, k, &letters[0])
             close_sink(&sink)
     finally:
         free(endings.words)

@@ -1,4 +1,4 @@
-"""From a window to its position and back, without a scan, while k^n <= 2^64.
+"""Rank and unrank windows, from a window to its position and back, while k^n <= 2^64.
 
 Sums wrap round in uint64, which is exact because every true result fits. big_ranking.py does
 the same in Python integers. docs/algorithms-debruijn.md derives the formulas.
@@ -21,23 +21,23 @@ cdef inline Size size_of(uint32_t k, int n) noexcept nogil:
 
 
 cdef inline uint64_t end_of(Size size, const uint16_t* word) noexcept nogil:
-    """Where the blocks up to this prenecklace end: all words, less those wholly above it."""
-    cdef uint64_t chains[MAX_N]  # f in the formula
+    """Where the factors up to this prenecklace end: all words, less those wholly above it."""
+    cdef uint64_t ways[MAX_N]  # f in the formula
     cdef uint64_t total, above = 0
     cdef int m, j
-    chains[0] = 1
+    ways[0] = 1
     for m in range(1, size.n):
         total = 0
         for j in range(m):
-            total += <uint64_t>(size.top - word[j]) * chains[m - 1 - j]
-        chains[m] = total
+            total += <uint64_t>(size.top - word[j]) * ways[m - 1 - j]
+        ways[m] = total
     for j in range(size.n):
-        above += <uint64_t>((j + 1) * (size.top - word[j])) * chains[size.n - 1 - j]
+        above += <uint64_t>((j + 1) * (size.top - word[j])) * ways[size.n - 1 - j]
     return size.length - above
 
 
 cdef inline uint64_t start_of(Size size, uint16_t* word, int known, int period) noexcept nogil:
-    """Where the blocks that begin with a prenecklace start. Extends `word` in place."""
+    """Where the factors that begin with a prenecklace start. Extends `word` in place."""
     extend(word, known, period, size.n)
     return end_of(size, word) - (period if size.n % period == 0 else 0)
 
@@ -69,7 +69,7 @@ cdef inline uint64_t position_of(Size size, const uint16_t* window) noexcept nog
         tops += 1
     while tops and tops + zeros < n and doubled[tops + zeros] == 0:
         zeros += 1
-    if tops + zeros == n:  # the last block, and round the end
+    if tops + zeros == n:  # the last factor, and round the end
         return size.length - tops
 
     shift = least_rotation(doubled, n)
@@ -115,7 +115,7 @@ def relocate(const uint64_t[:, ::1] ranges, uint64_t[::1] positions):
 
 
 def seek(uint32_t k, int n, uint64_t position):
-    """Return the necklace whose block covers `position`, and how far into the block that is."""
+    """Return the necklace whose factor covers `position`, and how far into the factor that is."""
     cdef Size size = size_of(k, n)
     cdef uint16_t word[MAX_N]
     cdef uint32_t least, low, high
@@ -125,7 +125,7 @@ def seek(uint32_t k, int n, uint64_t position):
         for i in range(n):
             least = low = word[i - period] if i else 0
             high = size.top
-            while low < high:  # the greatest symbol whose blocks start by `position`
+            while low < high:  # the greatest symbol whose factors start by `position`
                 word[i] = (low + high + 1) // 2
                 start = start_of(size, word, i + 1, i + 1)
                 if start <= position:

@@ -39,10 +39,10 @@ class Graph:
         exit_bytes = self._queue.itemsize if self._is_queued else row_bytes
         return int(self._vertices * (self._branch.itemsize + exit_bytes))
 
-    def write_tour(self, out: Array, chance: np.random.Generator) -> None:
+    def write_tour(self, out: Array, rng: np.random.Generator) -> None:
         """Fill `out`, which has a place for each edge, with the symbols of a random tour."""
-        root = chance.integers([self._histories, self._phases, self._choices]).tolist()
-        seed = chance.integers(2**64, size=3, dtype=np.uint64).tolist()
+        root = rng.integers([self._histories, self._phases, self._choices]).tolist()
+        seed = rng.integers(2**64, size=3, dtype=np.uint64).tolist()
         tour = Tour(self._histories, self._phases, self._choices, self._repeats, root, seed)
         with progress.task("sampling", _STAGES * self.edges) as advance:
             pieces = partial(self._pieces, advance=advance)

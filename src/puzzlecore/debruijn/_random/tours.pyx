@@ -1,8 +1,9 @@
 """Draw an Euler tour of a de Bruijn graph uniformly at random.
 
-A tour from a root is the same thing as an order of the exits at each vertex, in which the last
-exits form a tree that leads to the root (the BEST theorem). So a `Tour` draws that tree by
-Wilson's algorithm, shuffles the other exits, and then leaves each vertex by its next unused one.
+A tour from a root is the same thing as an order of the *exits* (out-edges) at each vertex, in which
+the last exits form an arborescence: a tree that leads to the root (the BEST theorem). So a `Tour`
+draws that tree by Wilson's algorithm, shuffles the other exits, and then leaves each vertex by its
+next unused one.
 
 A vertex is a *history*, the latest exits read as a number, and a *phase*. Ordinarily an exit is a
 symbol, and there is one phase. Where no symbol may follow itself, the phase is the latest symbol,
@@ -13,14 +14,14 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 from puzzlecore._native.simd cimport CACHE_LINE, prefetch
-from puzzlecore.debruijn._random.chance cimport Chance, below, draw
+from puzzlecore.debruijn._random.rng cimport Rng, below, draw
 
 
 ctypedef fused symbol_t:
     uint8_t
     uint16_t
 
-# Twice a vertex's last exit, plus 1 once the vertex is in the tree.
+# A vertex's last exit, and whether the vertex is in the tree yet: see `branch_by`.
 ctypedef fused branch_t:
     uint8_t
     uint32_t
@@ -40,6 +41,7 @@ cdef enum:
     STEPS_PER_SIGNAL_CHECK = 1 << 20
     WARM_UP_DRAWS = 12  # after which every bit of the seed has reached every bit of the state
     MOST_QUEUED = 64  # exits, of one bit each
+    IN_TREE = 1  # the lowest bit of a branch
 
 
 cdef struct Graph:
@@ -51,6 +53,18 @@ cdef struct Graph:
 cdef struct Vertex:
     uint64_t history
     uint32_t phase
+
+
+cdef inline uint32_t branch_by(uint32_t exit) noexcept nogil:
+    return exit << 1
+
+
+cdef inline uint32_t last_exit(uint32_t branch) noexcept nogil:
+    return branch >> 1
+
+
+cdef inline bint is_in_tree(uint32_t branch) noexcept nogil:
+    return branch & IN_TREE
 
 
 cdef inline uint64_t number_of(Graph graph, Vertex vertex) noexcept nogil:
@@ -77,36 +91,36 @@ cdef inline Vertex follow(Graph graph, Vertex vertex, uint32_t exit) noexcept no
     return vertex
 
 
-cdef inline int attach(
-    Graph graph, Chance* chance, branch_t* branches, Vertex start, uint64_t* steps
+cdef inline int add_loop_erased_walk(
+    Graph graph, Rng* rng, branch_t* branches, Vertex start, uint64_t* steps
 ) except -1 nogil:
     """Walk at random to the tree, and add the path less its loops."""
     cdef Vertex vertex = start
     cdef uint32_t exit
-    while not branches[number_of(graph, vertex)] & 1:
-        exit = below(chance, graph.choices)
-        branches[number_of(graph, vertex)] = 2 * exit  # which erases any loop through here
+    while not is_in_tree(branches[number_of(graph, vertex)]):
+        exit = below(rng, graph.choices)
+        branches[number_of(graph, vertex)] = branch_by(exit)  # which erases any loop through here
         vertex = follow(graph, vertex, exit)
         steps[0] += 1
         if steps[0] % STEPS_PER_SIGNAL_CHECK == 0:  # the first walks cross much of the graph
             with gil:
                 PyErr_CheckSignals()
     vertex = start
-    while not branches[number_of(graph, vertex)] & 1:
-        exit = branches[number_of(graph, vertex)] // 2
-        branches[number_of(graph, vertex)] |= 1
+    while not is_in_tree(branches[number_of(graph, vertex)]):
+        exit = last_exit(branches[number_of(graph, vertex)])
+        branches[number_of(graph, vertex)] |= IN_TREE
         vertex = follow(graph, vertex, exit)
     return 0
 
 
 cdef inline int shuffle_exits(
-    Graph graph, Chance* chance, symbol_t* exits, uint32_t last
+    Graph graph, Rng* rng, symbol_t* exits, uint32_t last
 ) except -1 nogil:
     """List a vertex's exits in a random order that ends in `last`."""
     cdef uint32_t i, other, exit = last
     for i in range(graph.degree - 1):  # counting on from `last` leaves one copy of it over
         exit = exit + 1 if exit + 1 < graph.choices else 0
-        other = below(chance, i + 1) if i else 0
+        other = below(rng, i + 1) if i else 0
         exits[i] = exit
         exits[i], exits[other] = exits[other], exits[i]
         if (i + 1) % STEPS_PER_SIGNAL_CHECK == 0:  # with many repeats, one vertex takes seconds
@@ -123,7 +137,7 @@ cdef class Tour:
     """
 
     cdef Graph graph
-    cdef Chance chance
+    cdef Rng rng
     cdef Vertex here
     cdef uint32_t root_exit
 
@@ -131,50 +145,50 @@ cdef class Tour:
         reciprocal = (<uint64_t>1 << RECIPROCAL_BITS) // histories
         self.graph = Graph(histories, reciprocal, phases, choices, choices * repeats)
         self.here.history, self.here.phase, self.root_exit = root
-        self.chance = Chance(seed[0], seed[1], seed[2], 1)
+        self.rng = Rng(seed[0], seed[1], seed[2], 1)
         for _ in range(WARM_UP_DRAWS):
-            draw(&self.chance)
+            draw(&self.rng)
 
     def grow_tree(self, branch_t[::1] branches, uint64_t start, uint64_t stop):
         """Connect the vertices of these histories to the root. `branches` begins as zeros."""
         cdef Graph graph = self.graph
-        cdef Chance chance = self.chance
+        cdef Rng rng = self.rng
         cdef Vertex vertex
         cdef uint64_t history, steps = 0
         cdef uint32_t phase
-        branches[number_of(graph, self.here)] = 2 * self.root_exit + 1
+        branches[number_of(graph, self.here)] = branch_by(self.root_exit) | IN_TREE
         with nogil:
             for history in range(start, stop):
                 for phase in range(graph.phases):
                     vertex.history, vertex.phase = history, phase
-                    attach(graph, &chance, &branches[0], vertex, &steps)
-        self.chance = chance
+                    add_loop_erased_walk(graph, &rng, &branches[0], vertex, &steps)
+        self.rng = rng
 
     def shuffle_queues(self, const uint8_t[::1] branches, queue_t[::1] queues, int bits):
         """Order the exits of some vertices, and pack them `bits` apart."""
         cdef Graph graph = self.graph
-        cdef Chance chance = self.chance
+        cdef Rng rng = self.rng
         cdef uint16_t exits[MOST_QUEUED]
         cdef uint64_t queue
         cdef Py_ssize_t vertex
         cdef uint32_t i
         with nogil:
             for vertex in range(queues.shape[0]):
-                shuffle_exits(graph, &chance, &exits[0], branches[vertex] // 2)
+                shuffle_exits(graph, &rng, &exits[0], last_exit(branches[vertex]))
                 queue = 0
                 for i in range(graph.degree):
                     queue |= <uint64_t>exits[i] << (i * bits)
                 queues[vertex] = <queue_t>queue
-        self.chance = chance
+        self.rng = rng
 
     def shuffle_rows(self, const branch_t[::1] branches, symbol_t[:, ::1] rows):
         """Order the exits of some vertices, each in a row."""
-        cdef Chance chance = self.chance
+        cdef Rng rng = self.rng
         cdef Py_ssize_t vertex
         with nogil:
             for vertex in range(rows.shape[0]):
-                shuffle_exits(self.graph, &chance, &rows[vertex, 0], branches[vertex] // 2)
-        self.chance = chance
+                shuffle_exits(self.graph, &rng, &rows[vertex, 0], last_exit(branches[vertex]))
+        self.rng = rng
 
     def walk_queues(self, queue_t[::1] queues, int bits, uint8_t[::1] out):
         """Go on with the tour until `out` is full of its symbols.

@@ -1,6 +1,6 @@
-"""Drop repeated words, and string the rest into paths wherever there is no choice.
+"""Drop repeated words, and compact the rest into non-branching paths, as assemblers make unitigs.
 
-Words cut from a long text then leave few paths, so the linking has little to do.
+Words cut from a long text then leave few paths, so there is little left to order.
 """
 
 from typing import NamedTuple
@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlecore._core.arguments import Array
-from puzzlecore.debruijn._superstrings import slices, walks
-from puzzlecore.debruijn._superstrings.slices import PackedWords
+from puzzlecore.debruijn._superstrings import substrings, walks
+from puzzlecore.debruijn._superstrings.substrings import PackedWords
 
-# Up to so many words stay paths of their own, so that a ring of them can be opened anywhere.
+# Up to so many words stay paths of their own, so that a cycle of them can be opened anywhere.
 _FEW_WORDS = 4096
 
 
@@ -44,18 +44,21 @@ def find_paths(rows: Array) -> Paths:
         places[:, 0] = successors
     firsts = np.flatnonzero(~is_successor).astype(np.int32)
     lasts = _followed(places, firsts, 0)
-    rings = walks.open_rings(places)
-    firsts, lasts = np.append(firsts, rings), np.append(lasts, _followed(places, rings, len(lasts)))
+    cycles = walks.open_cycles(places)
+    firsts, lasts = (
+        np.append(firsts, cycles),
+        np.append(lasts, _followed(places, cycles, len(lasts))),
+    )
     sizes = places[lasts, 0] + 1
     return Paths(packed, words, word_of_row, places, words[firsts], words[lasts], sizes)
 
 
 def _packed(rows: Array) -> PackedWords:
     symbols = rows.reshape(-1)
-    occurs = slices.occurring(symbols)
+    occurs = substrings.occurring(symbols)
     codes = (np.cumsum(occurs) - occurs).astype(np.uint16)
     bits = next(bits for bits in (1, 2, 4, 8, 16) if np.count_nonzero(occurs) <= 1 << bits)
-    return PackedWords(slices.pack(symbols, codes, bits), rows.shape[1], bits)
+    return PackedWords(substrings.pack(symbols, codes, bits), rows.shape[1], bits)
 
 
 def _followed(places: Array, firsts: Array, base: int) -> Array:

@@ -77,8 +77,8 @@ def follow_paths(
                     place[i] += 1
 
 
-def open_rings(int32_t[:, ::1] words):
-    """Cut each ring of words that `follow_paths` has not reached. Return their first words."""
+def open_cycles(int32_t[:, ::1] words):
+    """Cut each cycle of words that `follow_paths` has not reached. Return their first words."""
     cdef uint8_t[::1] seen = np.zeros(words.shape[0], np.uint8)
     cdef int32_t first, word
     firsts = []

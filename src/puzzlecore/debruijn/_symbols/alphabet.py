@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlecore._core.arguments import Array, integer, integer_array
+from puzzlecore._core.arguments import Array, first_outside, integer, integer_array
 from puzzlecore.errors import InputError
 
 Words: TypeAlias = list[str] | tuple[str, ...]  # an alphabet with a word for each symbol
@@ -67,6 +67,12 @@ class Alphabet:
             return np.fromiter(indices, self.indices.dtype, len(sequence))
         except KeyError as error:
             raise InputError(f"{error.args[0]!r} is not in the alphabet") from None
+
+    def check_indices(self, indices: Array) -> None:
+        if (bad := first_outside(indices, self.size)) is not None:
+            raise InputError(
+                f"symbol {bad} is not in the alphabet: indices run from 0 to {self.size - 1}"
+            )
 
     def read(self, window: Any) -> list[int] | None:
         """Return the indices of a window's symbols, or None if one is foreign."""

@@ -1,16 +1,16 @@
-"""Cock's construction: every column is one de Bruijn cycle, turned further than the one before.
+"""Cock's construction: every column is one de Bruijn cycle, rotated further than the one before.
 
-The amounts by which they are turned, the *steps*, are a second de Bruijn cycle. A block's columns
-then give the steps between them, which give its place. See docs/algorithms-debruijn.md.
+The amounts by which they are rotated, the *steps*, are a second de Bruijn cycle. A block's
+columns then give the steps between them, which give its place. See docs/algorithms-debruijn.md.
 """
 
 from functools import cached_property
 from itertools import pairwise
-from operator import mul
 
 import numpy as np
 
 from puzzlecore._core.arguments import Array
+from puzzlecore.debruijn._least.big_ranking import lyndon_prefix, ways_to_fill
 from puzzlecore.debruijn._least.cycle import LeastCycle
 from puzzlecore.debruijn._symbols.alphabet import MAX_SIZE, as_alphabet
 from puzzlecore.debruijn._tori import columns
@@ -114,18 +114,17 @@ class TransposedGrid:
 def _sum_before(cycle: LeastCycle, position: int) -> int:
     """Add up the symbols before a position, which may be round the end, without reading them.
 
-    The blocks after a necklace's are counted as in ranking, each with the sum of its symbols.
-    `larger` and `chains` are b and f in the formula.
+    The factors after a necklace's are counted as in ranking, each with the sum of its symbols.
+    `larger` and `ways` are b and f in the formula.
     """
     k, n = cycle.k, cycle.n
     turns, position = divmod(position, cycle.length)
     necklace, skip = cycle.seek(position)
-    larger, chains = [k - 1 - symbol for symbol in necklace], [1]  # the latest first
-    for _ in range(n - 1):
-        chains.insert(0, sum(map(mul, larger, chains)))
-    later_blocks = sum(
-        larger[t] * (2 * sum(necklace[:t]) + necklace[t] + k) // 2 * chains[t] for t in range(n)
+    larger = [k - 1 - symbol for symbol in necklace]
+    ways = ways_to_fill(larger, n)
+    later_factors = sum(
+        larger[t] * (2 * sum(necklace[:t]) + necklace[t] + k) // 2 * ways[t] for t in range(n)
     )
-    period = next(p for p in range(1, n + 1) if necklace[p:] + necklace[:p] == necklace)
+    period = len(lyndon_prefix(necklace))
     whole = cycle.length * (k - 1) // 2
-    return int((turns + 1) * whole - later_blocks - sum(necklace[skip:period]))
+    return int((turns + 1) * whole - later_factors - sum(necklace[skip:period]))

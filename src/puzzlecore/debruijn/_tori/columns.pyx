@@ -1,4 +1,4 @@
-"""Write a grid whose columns, or else whose rows, are all one cycle, each turned by its own shift.
+"""Write a grid whose columns, or else whose rows, are all one cycle, each with its own rotation.
 
 Looking up each cell would cost a load per cell. So a column's next several symbols are loaded at
 once, packed in 32 bits, and each row is then a shift and a mask, which the compiler vectorises.
@@ -34,7 +34,7 @@ def fill_columns(
     `packed[p]` holds the symbols from p on, the first in the lowest bits, for two whole turns.
     """
     cdef uint32_t ahead[COLUMNS]
-    cdef const uint32_t* turned
+    cdef const uint32_t* rotated
     cdef symbol_t* row
     cdef uint32_t mask = (1 << bits) - 1
     cdef size_t i, j, width, left = 0, period = packed.shape[0] // 2
@@ -45,9 +45,9 @@ def fill_columns(
             for i in range(<size_t>out.shape[0]):
                 shift = i % rows_per_load * bits
                 if shift == 0:
-                    turned = &packed[(top + i) % period]
+                    rotated = &packed[(top + i) % period]
                     for j in range(width):
-                        ahead[j] = turned[shifts[left + j]]
+                        ahead[j] = rotated[shifts[left + j]]
                 row = &out[i, left]
                 for j in range(width):
                     row[j] = ahead[j] >> shift & mask
@@ -57,10 +57,10 @@ def fill_columns(
 def fill_rows(symbol_t[:, ::1] out, const uint16_t[::1] shifts, const symbol_t[::1] cycle):
     """Write cycle[shifts[i] + j] to each cell (i, j). The cycle comes repeated far enough."""
     cdef Py_ssize_t i, j, width = out.shape[1]
-    cdef const symbol_t* turned
+    cdef const symbol_t* rotated
     cdef symbol_t* row
     with nogil:
         for i in range(out.shape[0]):
-            row, turned = &out[i, 0], &cycle[shifts[i]]
+            row, rotated = &out[i, 0], &cycle[shifts[i]]
             for j in range(width):
-                row[j] = turned[j]
+                row[j] = rotated[j]

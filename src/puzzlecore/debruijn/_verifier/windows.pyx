@@ -4,8 +4,8 @@ This knows what a window is, and nothing of how sequences are made. Symbols must
 in memory that only the verifier holds, because the bits are found by them.
 
 N windows that set N bits cannot repeat, so the fast way never tests a bit. Its trouble is that
-the bits lie all over a bitmap far larger than the cache. So it sorts the numbers into *buckets*
-by their high bits, and sets a bucket's worth at a time, all in one small part of the bitmap.
+the bits lie all over a bitmap far larger than the cache. So it radix-partitions the numbers into
+buckets by their high bits, and sets a bucket's worth at a time, all in a small part of the bitmap.
 """
 
 from cpython.pythread cimport (

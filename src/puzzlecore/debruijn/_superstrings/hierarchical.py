@@ -1,9 +1,10 @@
-"""Put paths in the order that overlaps them most, by the method of docs/algorithms-debruijn.md.
+"""Order the paths by the greedy hierarchical algorithm (Golovnev et al.), to overlap them most.
 
 Each path is an arc with a loose start and a loose end. For each length of overlap, from the longest
 down, those that agree in so many symbols are tied to one *node*. What a node cannot pair goes on
-as a new loose arc. A group that would be left with none is *reopened*: it gets one of each kind,
-so that it can still be joined to the rest. An Euler tour of the arcs gives the order.
+as a new loose arc. A component that would be left with none is *reopened*: it gets one of each
+kind, so that it can still be joined to the rest. An Euler tour of the arcs gives the order.
+docs/algorithms-debruijn.md has examples.
 """
 
 from __future__ import annotations  # naming np.random in a signature would import it
@@ -15,10 +16,10 @@ import numpy as np
 from puzzlecore._core import progress
 from puzzlecore._core.arguments import Array
 from puzzlecore.debruijn._superstrings import walks
-from puzzlecore.debruijn._superstrings.meetings import Meeting, Side, after, meet
+from puzzlecore.debruijn._superstrings.overlaps import Overlaps, Side, after, find_overlaps
 from puzzlecore.debruijn._superstrings.paths import Paths
 
-# Where a group is reopened can matter, so a result above the bound is tried again at random.
+# Where a component is reopened matters, so a result above the bound is tried again at random.
 _MOST_RETRIES = 200
 _RETRY_BUDGET = 1 << 21  # loose ends looked at, which is about a tenth of a second
 _COST_OF_A_LENGTH = 1000  # the Python for one length of overlap, in the same unit
@@ -32,13 +33,13 @@ class Order(NamedTuple):
 
 def best_order(paths: Paths, cyclic: bool) -> tuple[Order, int]:
     """Return the best order found, and a length that no order can beat."""
-    linking = _Linking(paths, cyclic, chance=None)
-    best, bound = linking.order(), linking.lower_bound()
+    graph = _Graph(paths, cyclic, rng=None)
+    best, bound = graph.order(), graph.lower_bound()
     cost = paths.packed.n * (len(paths.sizes) + _COST_OF_A_LENGTH)
     for seed in range(min(_MOST_RETRIES, _RETRY_BUDGET // cost)):
         if best.length == bound:
             break
-        order = _Linking(paths, cyclic, np.random.default_rng(seed)).order()
+        order = _Graph(paths, cyclic, np.random.default_rng(seed)).order()
         best = order if order.length < best.length else best
     return best, bound
 
@@ -48,7 +49,7 @@ class _Loose:
 
     def __init__(self, words: Array) -> None:
         self.words = words  # that spell them
-        self.arcs = self.paths = np.arange(len(words), dtype=np.int32)  # `paths` tell their groups
+        self.arcs = self.paths = np.arange(len(words), dtype=np.int32)  # to find components by
         self._tied: list[tuple[Array, Array]] = []
 
     def tie(self, arcs: Array, nodes: Array) -> None:
@@ -66,24 +67,26 @@ class _Loose:
         return result
 
 
-class _Linking:
+class _Graph:
     """The graph of one attempt. The first arcs are the paths."""
 
-    def __init__(self, paths: Paths, cyclic: bool, chance: np.random.Generator | None) -> None:
-        self._paths, self._cyclic, self._chance, self._n = paths, cyclic, chance, paths.packed.n
+    def __init__(self, paths: Paths, cyclic: bool, rng: np.random.Generator | None) -> None:
+        self._paths, self._cyclic, self._rng, self._n = paths, cyclic, rng, paths.packed.n
         self._ends, self._starts = _Loose(paths.lasts), _Loose(paths.firsts)
-        self._groups = walks.Components(len(paths.sizes))
+        self._components = walks.Components(len(paths.sizes))
         self._arc_count, self._node_count = len(paths.sizes), 0
         self._node_lengths: list[Array] = []
         self._loose_after: list[int] = []  # each length, from n - 1 down
-        # The length at which a group was first reopened, and the loose words without that.
+        # The length at which a component was first reopened, and the loose words without that.
         self._first_reopening: tuple[int, Array, Array] | None = None
         with progress.task("overlapping", self._n) as advance:
             for length in reversed(range(self._n)):
                 if not len(self._starts.words):
                     break
-                if meeting := meet(paths.packed, self._ends.words, self._starts.words, length):
-                    self._tie(meeting, length)
+                if overlaps := find_overlaps(
+                    paths.packed, self._ends.words, self._starts.words, length
+                ):
+                    self._tie(overlaps, length)
                 self._loose_after.append(len(self._starts.words))
                 advance(1)
 
@@ -104,35 +107,37 @@ class _Linking:
     def lower_bound(self) -> int:
         """Return the greater of two bounds. Each start that stays loose costs a symbol a length."""
         words, fewest = len(self._paths.words), 0 if self._cyclic else 1
-        # No text beats pairing greedily without regard to groups, as was done until a reopening.
+        # No text beats the greedy cycle cover, which is what was built until the first reopening.
         loose = self._loose_after
         if self._first_reopening:
             length, ends, starts = self._first_reopening
             loose = [*loose[: self._n - 1 - length], len(starts)]
             for shorter in range(length - 1, 0, -1):
-                if len(starts) and (met := meet(self._paths.packed, ends, starts, shorter)):
-                    ends = after(ends, met.ends, met.spare_ends)
-                    starts = after(starts, met.starts, met.spare_starts)
+                if len(starts) and (
+                    overlaps := find_overlaps(self._paths.packed, ends, starts, shorter)
+                ):
+                    ends = after(ends, overlaps.ends, overlaps.spare_ends)
+                    starts = after(starts, overlaps.starts, overlaps.spare_starts)
                 loose.append(len(starts))
-        by_pairing = words + sum(max(fewest, count) for count in loose[: self._n - 1])
+        by_cycle_cover = words + sum(max(fewest, count) for count in loose[: self._n - 1])
         # Nor can any do with fewer runs of fully overlapping words than the first length left.
         by_runs = words + self._loose_after[0] + fewest * max(0, self._n - 2)
-        return max(by_pairing, by_runs)
+        return max(by_cycle_cover, by_runs)
 
-    def _tie(self, meeting: Meeting, length: int) -> None:
+    def _tie(self, overlaps: Overlaps, length: int) -> None:
         ends, starts, first_node = self._ends, self._starts, self._node_count
-        reopened = self._join_groups(meeting)
-        if length == 0 or (self._cyclic and self._groups.count == 1):
+        reopened = self._join_components(overlaps)
+        if length == 0 or (self._cyclic and self._components.count == 1):
             reopened = reopened[:0]  # nothing is left to join
         if len(reopened) and not self._first_reopening:
             self._first_reopening = (
                 length,
-                after(ends.words, meeting.ends, meeting.spare_ends),
-                after(starts.words, meeting.starts, meeting.spare_starts),
+                after(ends.words, overlaps.ends, overlaps.spare_ends),
+                after(starts.words, overlaps.starts, overlaps.spare_starts),
             )
         for loose, opposite, side, spare in (
-            (ends, starts, meeting.ends, meeting.spare_ends),
-            (starts, ends, meeting.starts, meeting.spare_starts),
+            (ends, starts, overlaps.ends, overlaps.spare_ends),
+            (starts, ends, overlaps.starts, overlaps.spare_starts),
         ):
             nodes = np.concatenate([spare, reopened])
             new_arcs = np.arange(self._arc_count, self._arc_count + len(nodes), dtype=np.int32)
@@ -140,15 +145,15 @@ class _Linking:
             loose.tie(loose.arcs[side.places], first_node + side.nodes)
             opposite.tie(new_arcs, first_node + nodes)
             loose.renew(side, nodes, new_arcs)
-        self._node_lengths.append(np.full(len(meeting.pairs), length, np.int16))
-        self._node_count += len(meeting.pairs)
+        self._node_lengths.append(np.full(len(overlaps.pairs), length, np.int16))
+        self._node_count += len(overlaps.pairs)
 
-    def _join_groups(self, meeting: Meeting) -> Array:
-        """Join what meets at each node. Return a node of each group that has no loose end left."""
-        at_node = self._starts.paths[meeting.starts.one_at]
-        for loose, side in (self._ends, meeting.ends), (self._starts, meeting.starts):
-            self._groups.join(loose.paths[side.places], at_node[side.nodes])
-        if self._chance is None:
-            return self._groups.tie(at_node, meeting.pairs)
-        nodes = self._chance.permutation(len(at_node))
-        return nodes[self._groups.tie(at_node[nodes], meeting.pairs[nodes])]
+    def _join_components(self, overlaps: Overlaps) -> Array:
+        """Join what meets at each node. Return a node of each component with no loose end left."""
+        at_node = self._starts.paths[overlaps.starts.one_at]
+        for loose, side in (self._ends, overlaps.ends), (self._starts, overlaps.starts):
+            self._components.join(loose.paths[side.places], at_node[side.nodes])
+        if self._rng is None:
+            return self._components.tie(at_node, overlaps.pairs)
+        nodes = self._rng.permutation(len(at_node))
+        return nodes[self._components.tie(at_node[nodes], overlaps.pairs[nodes])]

@@ -1,9 +1,9 @@
-"""Find which words, beginnings of words and endings of words are equal.
+"""Find which words, prefixes of words and suffixes of words are equal.
 
-All the words are packed into one stream of bits, so that any *slice* of a word is hashed and
-compared 64 bits at a time. A hash only points the way: equality is always tested.
+All the words are packed into one stream of bits, so that any substring of a word is hashed
+and compared 64 bits at a time. A hash only points the way: equality is always tested.
 
-The tables are far larger than the cache. So each loop takes a batch of slices, asks memory for
+The tables are far larger than the cache. So each loop takes a batch of substrings, prefetches
 all that they will need, and only then works through them.
 """
 
@@ -22,20 +22,20 @@ ctypedef fused symbol_t:
 cdef enum:
     BATCH = 64
     NONE = -1
-    SIEVE_BITS_PER_SLICE = 12  # about one stranger in forty then gets through
+    BLOOM_BITS_PER_KEY = 12  # for about one false positive in forty
 
-cdef uint64_t SCRAMBLER = 0x9E3779B97F4A7C15ULL  # 2^64 over the golden ratio: odd, and patternless
+cdef uint64_t HASH_MULTIPLIER = 0x9E3779B97F4A7C15ULL  # 2^64 over the golden ratio
 
 
-cdef struct Slices:  # the same part of each of some words
+cdef struct Substrings:  # the same part of each of some words
     const uint64_t* stream
     const int32_t* words
     size_t count
     uint64_t stride, offset, size  # in bits
 
 
-cdef inline uint64_t start_of(const Slices* slices, size_t i) noexcept nogil:
-    return slices.words[i] * slices.stride + slices.offset
+cdef inline uint64_t start_of(const Substrings* keys, size_t i) noexcept nogil:
+    return keys.words[i] * keys.stride + keys.offset
 
 
 cdef inline uint64_t bits_at(const uint64_t* stream, uint64_t at, uint64_t size) noexcept nogil:
@@ -45,16 +45,18 @@ cdef inline uint64_t bits_at(const uint64_t* stream, uint64_t at, uint64_t size)
     return bits if size >= 64 else bits & ((<uint64_t>1 << size) - 1)
 
 
-cdef inline uint64_t hash_of(const Slices* slices, size_t i) noexcept nogil:
-    cdef uint64_t at = start_of(slices, i), done = 0, mixed = 0
-    while done < slices.size:
-        mixed = (mixed ^ bits_at(slices.stream, at + done, slices.size - done)) * SCRAMBLER
+cdef inline uint64_t hash_of(const Substrings* keys, size_t i) noexcept nogil:
+    cdef uint64_t at = start_of(keys, i), done = 0, mixed = 0
+    while done < keys.size:
+        mixed = (mixed ^ bits_at(keys.stream, at + done, keys.size - done)) * HASH_MULTIPLIER
         mixed ^= mixed >> 32
         done += 64
-    return mixed * SCRAMBLER
+    return mixed * HASH_MULTIPLIER
 
 
-cdef inline bint are_equal(const Slices* a, size_t i, const Slices* b, size_t j) noexcept nogil:
+cdef inline bint are_equal(
+    const Substrings* a, size_t i, const Substrings* b, size_t j
+) noexcept nogil:
     cdef uint64_t at_a = start_of(a, i), at_b = start_of(b, j), done = 0, left
     while done < a.size:
         left = a.size - done
@@ -69,16 +71,25 @@ cdef inline size_t scaled(uint64_t hash, uint64_t limit) noexcept nogil:
     return (hash >> 32) * limit >> 32
 
 
-cdef struct Table:  # open addressing; a slot is the low half of a hash, then 1 + a slice's place
+cdef struct Table:  # open addressing, with linear probing; an empty slot is 0
     uint64_t* slots
     size_t size
 
 
+cdef inline uint64_t entry_for(uint64_t hash, int32_t place) noexcept nogil:
+    """The low half of the hash as a tag, and then 1 + the substring's place."""
+    return hash << 32 | <uint32_t>(place + 1)
+
+
+cdef inline bint has_tag_of(uint64_t entry, uint64_t hash) noexcept nogil:
+    return entry >> 32 == <uint32_t>hash
+
+
 cdef inline size_t probe(Table table, size_t slot, uint64_t hash) noexcept nogil:
-    """The first slot from this one on that is empty, or may hold a slice with this hash."""
+    """The first slot from this one on that is empty, or may hold a substring with this hash."""
     if slot == table.size:
         slot = 0
-    while table.slots[slot] and table.slots[slot] >> 32 != <uint32_t>hash:
+    while table.slots[slot] and not has_tag_of(table.slots[slot], hash):
         slot = slot + 1 if slot + 1 < table.size else 0
     return slot
 
@@ -88,9 +99,9 @@ cdef inline int32_t held_in(Table table, size_t slot) noexcept nogil:
 
 
 cdef void look_up(
-    Table table, const Slices* held, const Slices* wanted, int32_t* found
+    Table table, const Substrings* held, const Substrings* wanted, int32_t* found
 ) noexcept nogil:
-    """Find the place of each wanted slice among those held. If both are the same, add new ones."""
+    """Find each wanted substring's place among those held. If both are the same, add new ones."""
     cdef uint64_t hashes[BATCH]
     cdef size_t slots[BATCH]
     cdef size_t i, slot, count, done = 0
@@ -116,7 +127,7 @@ cdef void look_up(
                 place = held_in(table, slot)
             if place == NONE and held == wanted:
                 place = done + i
-                table.slots[slot] = hashes[i] << 32 | <uint32_t>(place + 1)
+                table.slots[slot] = entry_for(hashes[i], place)
             found[done + i] = place
         done += count
 
@@ -170,8 +181,8 @@ cdef class PackedWords:
     def __cinit__(self, stream, n, bits):
         self.stream, self.n, self.bits = stream, n, bits
 
-    cdef Slices slices(self, const int32_t[::1] words, uint64_t start, uint64_t length):
-        return Slices(
+    cdef Substrings substrings(self, const int32_t[::1] words, uint64_t start, uint64_t length):
+        return Substrings(
             &self.stream[0],
             &words[0],
             words.shape[0],
@@ -186,7 +197,7 @@ cdef class PackedWords:
         For each of both, return the place of the first of `starts` that equals it, or -1.
         `ends` may be None.
         """
-        cdef Slices held = self.slices(starts, 0, length), wanted
+        cdef Substrings held = self.substrings(starts, 0, length), wanted
         cdef uint64_t[::1] slots = np.zeros(2 * held.count, np.uint64)
         cdef Table table = Table(&slots[0], slots.shape[0])
         cdef int32_t[::1] found
@@ -195,20 +206,20 @@ cdef class PackedWords:
             look_up(table, &held, &held, &found[0])
         if ends is None:
             return of_starts, None
-        wanted = self.slices(ends, self.n - length, length)
+        wanted = self.substrings(ends, self.n - length, length)
         found = of_ends = np.empty(wanted.count, np.int32)
         with nogil:
             look_up(table, &held, &wanted, &found[0])
         return of_starts, of_ends
 
-    def sift(self, words, uint64_t start, others, uint64_t other_start, uint64_t length):
-        """Return the places of the words whose slice may equal that of one of the others.
+    def prefilter(self, words, uint64_t start, others, uint64_t other_start, uint64_t length):
+        """Return the places of the words whose substring may equal that of one of the others.
 
-        Each of the others sets two bits in a sieve, which is small enough to stay in cache.
+        Each of the others sets two bits in a Bloom filter, small enough to stay in cache.
         """
-        cdef Slices tried = self.slices(words, start, length)
-        cdef Slices known = self.slices(others, other_start, length)
-        cdef uint64_t[::1] sieve = np.zeros(known.count * SIEVE_BITS_PER_SLICE // 64 + 1, np.uint64)
+        cdef Substrings tried = self.substrings(words, start, length)
+        cdef Substrings known = self.substrings(others, other_start, length)
+        cdef uint64_t[::1] bloom = np.zeros(known.count * BLOOM_BITS_PER_KEY // 64 + 1, np.uint64)
         cdef uint64_t* cells[BATCH]
         cdef uint64_t masks[BATCH]
         cdef size_t i, batch, kept = 0
@@ -216,24 +227,24 @@ cdef class PackedWords:
         cdef int32_t[::1] places = result
         with nogil:
             for batch in range((known.count + BATCH - 1) // BATCH):
-                for i in range(aim(known, batch, &sieve[0], sieve.shape[0], cells, masks)):
+                for i in range(bloom_bits(known, batch, &bloom[0], bloom.shape[0], cells, masks)):
                     cells[i][0] |= masks[i]
             for batch in range((tried.count + BATCH - 1) // BATCH):
-                for i in range(aim(tried, batch, &sieve[0], sieve.shape[0], cells, masks)):
+                for i in range(bloom_bits(tried, batch, &bloom[0], bloom.shape[0], cells, masks)):
                     places[kept] = batch * BATCH + i
                     kept += masks[i] & ~cells[i][0] == 0
         return result[:kept]
 
 
-cdef inline size_t aim(
-    Slices slices, size_t batch, uint64_t* sieve, size_t size, uint64_t** cells, uint64_t* masks
+cdef inline size_t bloom_bits(
+    Substrings keys, size_t batch, uint64_t* bloom, size_t size, uint64_t** cells, uint64_t* masks
 ) noexcept nogil:
-    """Find the cell of the sieve, and the bits in it, for each slice of a batch. Count them."""
-    cdef size_t i, count = min(<size_t>BATCH, slices.count - batch * BATCH)
+    """Find the filter's cell, and the bits in it, for each substring of a batch. Count them."""
+    cdef size_t i, count = min(<size_t>BATCH, keys.count - batch * BATCH)
     cdef uint64_t hash
     for i in range(count):
-        hash = hash_of(&slices, batch * BATCH + i)
-        cells[i] = sieve + scaled(hash, size)
+        hash = hash_of(&keys, batch * BATCH + i)
+        cells[i] = bloom + scaled(hash, size)
         prefetch(cells[i])
         # Chosen by the twelve bits of the hash just below those that chose the cell.
         masks[i] = <uint64_t>1 << (hash >> 26) % 64 | <uint64_t>1 << (hash >> 20) % 64

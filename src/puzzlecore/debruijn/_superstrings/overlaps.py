@@ -1,25 +1,25 @@
-"""Find the nodes at which the loose ends of some paths meet the loose starts of others."""
+"""Find the suffix-prefix overlaps of one length between loose ends and loose starts of paths."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from puzzlecore._core.arguments import Array
-from puzzlecore.debruijn._superstrings.slices import PackedWords
+from puzzlecore.debruijn._superstrings.substrings import PackedWords
 from puzzlecore.debruijn._superstrings.walks import drop_and_append
 
-_WORTH_SIFTING = 4096  # starts; a table of fewer stays in cache anyway
+_WORTH_FILTERING = 4096  # starts; a table of fewer stays in cache anyway
 
 
 class Side(NamedTuple):
-    """The ends, or the starts, that take part in a meeting."""
+    """The ends, or the starts, that overlap something."""
 
     places: Array  # among all the loose ones, in ascending order
     nodes: Array  # at which each is
     one_at: Array  # for each node, the place of one that is at it
 
 
-class Meeting(NamedTuple):
+class Overlaps(NamedTuple):
     """Nodes of one length, numbered from 0, at each of which something both ends and starts."""
 
     ends: Side
@@ -29,7 +29,7 @@ class Meeting(NamedTuple):
     spare_starts: Array
 
 
-def meet(packed: PackedWords, ends: Array, starts: Array, length: int) -> Meeting | None:
+def find_overlaps(packed: PackedWords, ends: Array, starts: Array, length: int) -> Overlaps | None:
     """Compare the last `length` symbols of the words `ends` with the first of `starts`."""
     end_places, start_places = _candidates(packed, ends, starts, length)
     if not (len(end_places) and len(start_places)):
@@ -59,7 +59,7 @@ def meet(packed: PackedWords, ends: Array, starts: Array, length: int) -> Meetin
     arriving, leaving = side(end_places, of_ends), side(start_places, of_starts)
     arrivals, departures = np.bincount(arriving.nodes), np.bincount(leaving.nodes)
     pairs = np.minimum(arrivals, departures).astype(np.int64, copy=False)
-    return Meeting(arriving, leaving, pairs, spare(arrivals), spare(departures))
+    return Overlaps(arriving, leaving, pairs, spare(arrivals), spare(departures))
 
 
 def after(loose: Array, side: Side, nodes: Array) -> Array:
@@ -71,10 +71,10 @@ def _candidates(
     packed: PackedWords, ends: Array, starts: Array, length: int
 ) -> tuple[Array, Array]:
     """Return the places of the ends and starts that may meet. At most lengths, few can."""
-    if len(starts) < _WORTH_SIFTING:
+    if len(starts) < _WORTH_FILTERING:
         return np.arange(len(ends), dtype=np.int32), np.arange(len(starts), dtype=np.int32)
     offset = packed.n - length
-    end_places = packed.sift(ends, offset, starts, 0, length)
+    end_places = packed.prefilter(ends, offset, starts, 0, length)
     if not len(end_places):
         return end_places, end_places
-    return end_places, packed.sift(starts, 0, ends[end_places], offset, length)
+    return end_places, packed.prefilter(starts, 0, ends[end_places], offset, length)

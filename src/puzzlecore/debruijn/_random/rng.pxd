@@ -4,25 +4,25 @@
 from libc.stdint cimport uint32_t, uint64_t
 
 
-cdef struct Chance:
+cdef struct Rng:
     uint64_t a, b, c, counter
 
 
-cdef inline uint64_t draw(Chance* chance) noexcept nogil:
-    cdef uint64_t result = chance.a + chance.b + chance.counter
-    chance.counter += 1
-    chance.a = chance.b ^ (chance.b >> 11)
-    chance.b = chance.c + (chance.c << 3)
-    chance.c = (chance.c << 24 | chance.c >> 40) + result
+cdef inline uint64_t draw(Rng* rng) noexcept nogil:
+    cdef uint64_t result = rng.a + rng.b + rng.counter
+    rng.counter += 1
+    rng.a = rng.b ^ (rng.b >> 11)
+    rng.b = rng.c + (rng.c << 3)
+    rng.c = (rng.c << 24 | rng.c >> 40) + result
     return result
 
 
-cdef inline uint32_t below(Chance* chance, uint32_t limit) noexcept nogil:
+cdef inline uint32_t below(Rng* rng, uint32_t limit) noexcept nogil:
     """A number below `limit`, exactly uniform: the high half of a product (Lemire).
 
     The 2^32 mod `limit` draws that would favour some results show by their low half.
     """
-    cdef uint64_t product = (draw(chance) >> 32) * limit
+    cdef uint64_t product = (draw(rng) >> 32) * limit
     while <uint32_t>product < limit and <uint32_t>product < (<uint32_t>0 - limit) % limit:
-        product = (draw(chance) >> 32) * limit
+        product = (draw(rng) >> 32) * limit
     return product >> 32
