@@ -5,6 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeAlias
 
+from puzzlecore._core.slicing import divide_up
+
 # Reads a limit from a group's folder. It raises OSError or ValueError if the group has none.
 _Reader: TypeAlias = Callable[[Path], int]
 
@@ -77,4 +79,4 @@ def _quota_v2(group: Path) -> int:
 def _cores(quota: str, period: str) -> int:
     if quota.strip() in ("max", "-1"):
         raise ValueError("no quota")
-    return -(-int(quota) // int(period))
+    return divide_up(int(quota), int(period))

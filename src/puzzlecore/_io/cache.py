@@ -1,7 +1,8 @@
 """Keep tables that are slow to compute in the user's cache folder, and map them from there.
 
 A file holds a table's bytes, and then a seal made from them and from their recipe. Whatever is
-wrong with a file or with the folder, the caller is only told that there is no table.
+wrong with a file or with the folder, the caller is only told that there is no table. But a file
+that is cut short while it is mapped kills the process, so files are only ever replaced.
 """
 
 import mmap
