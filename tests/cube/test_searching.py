@@ -115,7 +115,7 @@ def test_layers_match_a_plain_search(monkeypatch, simd, n, moves, depth, estimat
     monkeypatch.setattr(breadth_first, "_SMALL_LAYER", 0)
     monkeypatch.setattr(breadth_first, "_PIECE_BYTES", 2000)
     if estimate is not None:
-        monkeypatch.setattr(breadth_first.Search, "_estimate", lambda *_: estimate)
+        monkeypatch.setattr(breadth_first.BreadthFirstSearch, "_estimate", lambda *_: estimate)
     table = MoveTable(n, moves)
     starts = np.random.default_rng(n).integers(256, size=(2, 6 * n * n), dtype=np.uint8)[[0, 1, 0]]
     for start, rows in (None, Cube(n).stickers[None]), (starts, starts):

@@ -18,15 +18,27 @@ def opposite(face: int) -> int:
     return (face + 3) % 6
 
 
+def frame_of(face: int, edge: int) -> int:
+    return 4 * face + edge % 4
+
+
+def face_of(frame: int) -> int:
+    return frame // 4
+
+
+def edge_of(frame: int) -> int:
+    return frame % 4
+
+
 def frame_under(above: int, face: int) -> int:
     """Return the frame of `face` whose top edge it shares with its neighbour `above`."""
-    return 4 * face + AROUND[face].index(above)
+    return frame_of(face, AROUND[face].index(above))
 
 
 def across(frame: int) -> int:
     """Return the frame on the other side of this one's top edge."""
-    face, edge = divmod(frame, 4)
-    return frame_under(face, AROUND[face][edge])
+    face = face_of(frame)
+    return frame_under(face, AROUND[face][edge_of(frame)])
 
 
 def ring(axis: int) -> list[int]:

@@ -17,10 +17,22 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from puzzlecore._core.arguments import Array
-from puzzlecore.cube._geometry import B, D, F, L, R, U, across, frame_under
+from puzzlecore.cube._geometry import (
+    B,
+    D,
+    F,
+    L,
+    R,
+    U,
+    across,
+    edge_of,
+    face_of,
+    frame_of,
+    frame_under,
+)
 
 # One frame for each corner and edge, on the face from which its twist or flip is counted.
-_CORNER_FRAMES = [4 * face + edge for face in (U, D) for edge in range(4)]
+_CORNER_FRAMES = [frame_of(face, edge) for face in (U, D) for edge in range(4)]
 _EDGE_FRAMES = _CORNER_FRAMES + [
     frame_under(side, face) for face, side in ((F, R), (F, L), (B, L), (B, R))
 ]
@@ -28,11 +40,11 @@ _EDGE_FRAMES = _CORNER_FRAMES + [
 Colours = tuple[int, ...]
 
 
-class Identity(NamedTuple):
+class Cubie(NamedTuple):
     """Which corner or edge a piece is, and how it lies."""
 
     home: int  # its place on the solved cube, as an index into `corners` or `edges`
-    turn: int  # the steps by which its stickers have moved on clockwise
+    orientation: int  # the steps by which its stickers have moved on clockwise
 
 
 @lru_cache
@@ -79,12 +91,12 @@ def homes(kind: str) -> list[Colours]:
 
 
 @cache
-def identities(kind: str) -> dict[Colours, Identity]:
+def identities(kind: str) -> dict[Colours, Cubie]:
     """Map each way in which a real "corner" or "edge" can show its colours to what it is."""
     return {
-        colours[-turn:] + colours[:-turn]: Identity(home, turn)
+        colours[-steps:] + colours[:-steps]: Cubie(home, steps)
         for home, colours in enumerate(homes(kind))
-        for turn in range(len(colours))
+        for steps in range(len(colours))
     }
 
 
@@ -95,10 +107,9 @@ def is_odd(permutation: Sequence[int]) -> bool:
 
 def _place(n: int, frame: int, row: Any, col: Any) -> Any:
     """Return the place of a frame's cell. `row` and `col` may be arrays."""
-    face, edge = divmod(frame, 4)
-    for _ in range(edge):
+    for _ in range(edge_of(frame)):
         row, col = col, n - 1 - row
-    return (face * n + row) * n + col
+    return (face_of(frame) * n + row) * n + col
 
 
 def _along_edge(n: int, frame: int, col: Any) -> list[Any]:
@@ -110,6 +121,6 @@ def _round_corner(frame: int) -> list[int]:
     """Return the three frames, clockwise, that have this one's top left corner at top left."""
     frames = [frame]
     while len(frames) < 3:
-        face, edge = divmod(frames[-1], 4)
-        frames.append(across(4 * face + (edge - 1) % 4))  # over the left edge
+        left_uppermost = frame_of(face_of(frames[-1]), edge_of(frames[-1]) - 1)
+        frames.append(across(left_uppermost))
     return frames

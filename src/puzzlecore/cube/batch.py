@@ -24,7 +24,7 @@ from puzzlecore._native import simd
 from puzzlecore.cube import _stickers
 from puzzlecore.cube._engine.batch.gathers import Gatherer
 from puzzlecore.cube._engine.explore import walks
-from puzzlecore.cube._engine.explore.breadth_first import Search
+from puzzlecore.cube._engine.explore.breadth_first import BreadthFirstSearch
 from puzzlecore.cube._engine.single import tables
 from puzzlecore.cube._geometry import FACES, ROTATIONS
 from puzzlecore.cube._notation.moves import Turn, move_for
@@ -247,7 +247,7 @@ class MoveTable:
         """
         depth = integer(depth, "depth", 0)
         rows = self._checked_start(Cube(self._n) if start is None else start)
-        search = Search(self._tables, partial(self.expand, threads=1))
+        search = BreadthFirstSearch(self._tables, partial(self.expand, threads=1))
         return search.layers(unique(rows), depth)
 
     def random_walks(

@@ -11,7 +11,6 @@ from puzzlecore.cube import _facelets, _stickers
 from puzzlecore.cube._engine.single.faces import Faces
 from puzzlecore.cube._engine.single.locks import fork_safe_lock, give_way_to_forks
 from puzzlecore.cube._engine.single.steps import Step, plan
-from puzzlecore.cube._engine.single.strips import write_face
 from puzzlecore.cube._geometry import FACES, ROTATIONS, B, D, F, L, R, U
 from puzzlecore.cube.notation import Algorithm, Lowercase, script_of
 from puzzlecore.cube.picture import Picture, View, palette
@@ -65,8 +64,7 @@ class Cube:
         faces = _stickers.checked_stickers(stickers, "stickers")
         cube = cls.__new__(cls)
         cube._allocate(faces.shape[1])
-        for face in range(6):
-            write_face(*cube._faces, face, faces[face])
+        cube._faces.write(faces)
         return cube
 
     @classmethod

@@ -51,8 +51,9 @@ def count(script: Script, metric: Metric, n: int | None) -> int:
         raise InputError(f"metric must be one of {', '.join(PRICES)}, not {metric!r}")
     if n is None:
         n = _order_that_will_do(script) if metric.lower() in _SAME_ON_ANY_CUBE else 3
-    of_move = [price(Turn(*turn), n) for turn in script.turns_for(n)[::2].tolist()]
-    of_token = np.array(of_move, np.int64).repeat(2)  # a move and its inverse cost the same
+    forward = script.turns_for(n)[tree.run_of(np.arange(len(script.moves)))]
+    of_move = [price(Turn(*turn), n) for turn in forward.tolist()]
+    of_token = np.array(tree.by_token(of_move, lambda cost, _: cost), np.int64)
 
     def price_of(run: Array) -> int:
         starts = range(0, len(run), _BATCH_TOKENS)

@@ -39,6 +39,13 @@ class Turn(NamedTuple):
     last: int
     quarters: int
 
+    @property
+    def span(self) -> tuple[int, int, int]:
+        return self.axis, self.first, self.last
+
+    def repeated(self, times: int) -> "Turn":
+        return Turn(self.axis, self.first, self.last, self.quarters * times % 4)
+
 
 NO_TURN = Turn(0, 0, 0, 0)
 

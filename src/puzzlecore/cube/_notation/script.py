@@ -62,8 +62,7 @@ class Script:
         known = set(self.moves)
         moves = self.moves + [move for move in dict.fromkeys(other.moves) if move not in known]
         numbers = {move: number for number, move in enumerate(moves)}
-        tokens = [2 * numbers[move] + inverse for move in other.moves for inverse in (0, 1)]
-        after = tree.renumbered(other.nodes, np.array(tokens, np.uint32))
+        after = tree.renumbered(other.nodes, [numbers[move] for move in other.moves])
         source = self._ambiguous_source() or other._ambiguous_source()
         return Script(moves, tree.end_to_end(self.nodes, after), source)
 
@@ -124,7 +123,7 @@ class Script:
 
     def _names(self) -> list[str]:
         """Spell each token."""
-        return [move.spelt(sign) if move else "" for move in self.moves for sign in (1, -1)]
+        return tree.by_token(self.moves, lambda move, sign: move.spelt(sign) if move else "")
 
     def _ambiguous_source(self) -> Source | None:
         """Return what a script made from this one keeps of its text: that R2U needs N <= 3."""
@@ -141,11 +140,10 @@ class Script:
         turns: list[Turn] = []
         for index, move in enumerate(self.moves):
             try:
-                axis, first, last, quarters = move.turn(n) if move else NO_TURN
+                turns.append(move.turn(n) if move else NO_TURN)
             except WordError as error:
                 raise self._error_at(index, str(error)) from None
-            turns += Turn(axis, first, last, quarters), Turn(axis, first, last, -quarters % 4)
-        return np.array(turns, np.int32).reshape(-1, 4)
+        return np.array(tree.by_token(turns, Turn.repeated), np.int32).reshape(-1, 4)
 
     def _error_at(self, index: int, problem: str) -> InputError:
         """Point at a move in the text that it was read from or, failing that, in our own."""

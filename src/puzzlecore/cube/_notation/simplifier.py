@@ -1,8 +1,8 @@
 """Cancel and merge moves.
 
-Turns about one axis commute, so an algorithm is a series of *phrases*, each about one axis. Each
-phrase is shortened and put on a stack. If nothing is left of it, its neighbours meet, and become
-one phrase if they share an axis.
+Turns about one axis commute, so an algorithm is a series of *same-axis blocks*. Each block is
+shortened and put on a stack. If nothing is left of it, its neighbours meet, and become one block
+if they share an axis.
 """
 
 from collections import Counter
@@ -21,10 +21,10 @@ from puzzlecore.cube._notation.metrics import PRICES
 from puzzlecore.cube._notation.moves import Move, Turn, usual_move_for
 from puzzlecore.cube._notation.script import Script
 
-_Phrase: TypeAlias = tuple[int, ...]  # the numbers of its moves
+_Block: TypeAlias = tuple[int, ...]  # the numbers of its moves
 
 _BYTES_PER_MOVE = 100  # at worst, a tuple on the stack and a few wide copies of its number
-_REMEMBERED_PHRASES = 1 << 14  # small cubes have few short phrases, which come again and again
+_REMEMBERED_BLOCKS = 1 << 14  # small cubes have few short blocks, which come again and again
 
 
 def simplified(moves: list[Move | None], nodes: list[tree.Node], n: int) -> Script:
@@ -33,13 +33,11 @@ def simplified(moves: list[Move | None], nodes: list[tree.Node], n: int) -> Scri
     what = f"simplifying {counted(length, 'move')}"
     require_memory(length * _BYTES_PER_MOVE, what, "Cube.apply and count take them as they are")
     simplifier = _Simplifier(n)
-    of_token = np.array(
-        [
-            simplifier.number(move._replace(amount=sign * move.amount)) if move else -1
-            for move in moves
-            for sign in (1, -1)
-        ]
-    )
+
+    def number(move: Move | None, sign: int) -> int:
+        return simplifier.number(move._replace(amount=sign * move.amount)) if move else -1
+
+    of_token = np.array(tree.by_token(moves, number))
     numbers = chain.from_iterable(of_token[run].tolist() for run in tree.written_out(nodes))
     used, indices = np.unique(simplifier.simplified(numbers), return_inverse=True)
     return Script([simplifier.moves[number] for number in used], [tree.run_of(indices)], None)
@@ -62,32 +60,33 @@ class _Simplifier:
         return self._numbers[move]
 
     def simplified(self, numbers: Iterable[int]) -> Array:
-        turns, shortened = self._turns, lru_cache(_REMEMBERED_PHRASES)(self._shortened)
-        stack: list[_Phrase] = []
+        turns, shortened = self._turns, lru_cache(_REMEMBERED_BLOCKS)(self._shortened)
+        stack: list[_Block] = []
         for axis, members in groupby(numbers, lambda number: turns[number].axis):
-            phrase = tuple(members)
+            block = tuple(members)
             if stack and turns[stack[-1][0]].axis == axis:
-                phrase = stack.pop() + phrase
-            if phrase := shortened(phrase):
-                stack.append(phrase)
+                block = stack.pop() + block
+            if block := shortened(block):
+                stack.append(block)
         return np.fromiter(chain.from_iterable(stack), np.uint32)
 
-    def _shortened(self, phrase: _Phrase) -> _Phrase:
-        """Merge the turns of each block of layers. Use other blocks only if that is a gain.
+    def _shortened(self, block: _Block) -> _Block:
+        """Merge the turns of each span of layers. Use other spans only if that is a gain.
 
-        A block is a turn without its quarters. It keeps the name under which it was first turned.
+        A span is a turn without its quarters. It keeps the name under which it was first turned.
         """
         first_move: dict[tuple[int, ...], Move] = {}
         quarters: Counter[tuple[int, ...]] = Counter()
-        for number in phrase:
+        for number in block:
             move, turn = self.moves[number], self._turns[number]
             if turn.quarters:
-                quarters[turn[:3]] += turn.quarters
-                first_move.setdefault(turn[:3], move)
-        turns = [Turn._make((*block, total % 4)) for block, total in quarters.items() if total % 4]
+                span = turn.span
+                quarters[span] += turn.quarters
+                first_move.setdefault(span, move)
+        turns = [Turn._make((*span, total % 4)) for span, total in quarters.items() if total % 4]
         if len(turns) > 1 and self._is_a_gain(fewest := _fewest_turns(turns, self._n), turns):
             turns = fewest
-        names = (first_move.get(turn[:3]) or usual_move_for(turn, self._n) for turn in turns)
+        names = (first_move.get(turn.span) or usual_move_for(turn, self._n) for turn in turns)
         return tuple(
             self.number(move.turned_by(turn.quarters))
             for move, turn in zip(names, turns, strict=True)
@@ -105,7 +104,7 @@ def _fewest_turns(turns: Sequence[Turn], n: int) -> list[Turn]:
     """Return as few turns as can do what these, all about one axis, do.
 
     Plane p lies just before layer p. Its *shear* is how much further that layer turns than the
-    one before it. A turn adds to the shear of the plane where its block starts, and takes as much
+    one before it. A turn adds to the shear of the plane where its span starts, and takes as much
     from the plane where it ends. So k planes whose shears add up to 0 (mod 4) take k - 1 turns,
     and the best plan has the most such sets. Closing the smallest sets first gives the most.
     """

@@ -1,11 +1,11 @@
 """The structure of an algorithm: runs of moves, and the brackets that combine them.
 
 A *run* is an array of *tokens*. Token 2 * i is the algorithm's i-th distinct move, and token
-2 * i + 1 is its inverse. A *node* is a run or a `Group`.
+2 * i + 1 is its inverse; only this module knows that. A *node* is a run or a `Group`.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from puzzlecore._core.arguments import Array
 from puzzlecore.cube._notation.moves import spell_amount
 
 Node: TypeAlias = "Array | Group"
+_Item = TypeVar("_Item")
+_Value = TypeVar("_Value")
 
 # Long repeats are written out about this many moves at a time, so memory follows the text.
 _BATCH_MOVES = 1 << 18
@@ -47,13 +49,22 @@ def number_of(token: int) -> int:
     return token >> 1
 
 
+def inverses(tokens: Array) -> Array:
+    return tokens ^ 1
+
+
+def by_token(items: Iterable[_Item], value: Callable[[_Item, int], _Value]) -> list[_Value]:
+    """List ``value(item, sign)`` for each token, given an item for each move. -1 is an inverse."""
+    return [value(item, sign) for item in items for sign in (1, -1)]
+
+
 def run_of(move_numbers: Array) -> Array:
     return move_numbers.astype(np.uint32, copy=False) * np.uint32(2)
 
 
 def inverted(nodes: Sequence[Node]) -> list[Node]:
     return [
-        node._replace(repeats=-node.repeats) if isinstance(node, Group) else node[::-1] ^ 1
+        node._replace(repeats=-node.repeats) if isinstance(node, Group) else inverses(node[::-1])
         for node in reversed(nodes)
     ]
 
@@ -69,16 +80,19 @@ def end_to_end(before: Sequence[Node], after: Sequence[Node]) -> list[Node]:
     return nodes
 
 
-def renumbered(nodes: Sequence[Node], new_tokens: Array) -> list[Node]:
-    """Replace each token t by ``new_tokens[t]``."""
-    return [
-        node._replace(
-            first=renumbered(node.first, new_tokens), second=renumbered(node.second, new_tokens)
-        )
-        if isinstance(node, Group)
-        else new_tokens[node]
-        for node in nodes
-    ]
+def renumbered(nodes: Sequence[Node], numbers: list[int]) -> list[Node]:
+    """Replace move i by move ``numbers[i]``."""
+    tokens = np.array(by_token(numbers, lambda number, sign: 2 * number + (sign < 0)), np.uint32)
+
+    def replaced(part: Sequence[Node]) -> list[Node]:
+        return [
+            node._replace(first=replaced(node.first), second=replaced(node.second))
+            if isinstance(node, Group)
+            else tokens[node]
+            for node in part
+        ]
+
+    return replaced(nodes)
 
 
 def total(nodes: Sequence[Node], measure: Callable[[Array], int]) -> int:

@@ -10,7 +10,7 @@ from puzzlecore._core.arguments import Array
 from puzzlecore._core.threads import map_ordered
 from puzzlecore.cube import _pieces
 from puzzlecore.cube._facelets import COLOUR_NAMES, WESTERN
-from puzzlecore.cube._geometry import FACES, ROTATIONS, across
+from puzzlecore.cube._geometry import FACES, ROTATIONS, across, face_of
 from puzzlecore.cube._verifier import orbits
 
 _COUNTED_STICKERS = 1 << 18  # at a time: they stay in cache for all six colours
@@ -85,7 +85,7 @@ class _Cube:
         colours = np.ascontiguousarray(self._stickers[_pieces.wings(self._n)])
         if bad := orbits.first_bad_wing(colours):
             orbit, frame = bad
-            edge = FACES[frame // 4] + FACES[across(frame) // 4]
+            edge = FACES[face_of(frame)] + FACES[face_of(across(frame))]
             raise _BrokenRuleError(
                 f"flipped or wrong wing: the piece {orbit + 1} from the corner on edge {edge} "
                 "is no real wing, or shows the same as another"
@@ -106,7 +106,7 @@ class _Cube:
         """Return where each corner or edge belongs, and how far it is twisted or flipped."""
         known = _pieces.identities(kind)
         homes: list[int] = []
-        turns: list[int] = []
+        orientations: list[int] = []
         for faces, shown in zip(_pieces.homes(kind), self._stickers[places].tolist(), strict=True):
             colours = tuple(shown)
             name = f"the {kind} at {''.join(FACES[face] for face in faces)}"
@@ -115,14 +115,14 @@ class _Cube:
                 raise _BrokenRuleError(
                     f"impossible {kind}: {name} is {self._spelt(colours)}, {problem}"
                 )
-            home, turn = known[colours]
+            home, orientation = known[colours]
             if home in homes:
                 raise _BrokenRuleError(
                     f"repeated {kind}: {name} is a second {self._spelt(colours)}"
                 )
             homes.append(home)
-            turns.append(turn)
-        return homes, turns
+            orientations.append(orientation)
+        return homes, orientations
 
     def _spelt(self, colours: Sequence[int]) -> str:
         return "-".join(self._names[colour] for colour in colours)

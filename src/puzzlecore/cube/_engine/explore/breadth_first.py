@@ -20,7 +20,7 @@ _SAMPLED_BYTES = 256 << 20  # of their children's parents; huge move tables get 
 _ADVICE = "search less deep, or with fewer moves"
 
 
-class Search:
+class BreadthFirstSearch:
     """`expand` makes each move of `gathers` on each of some states."""
 
     def __init__(self, gathers: Array, expand: Callable[[Array], Array]) -> None:

@@ -17,7 +17,7 @@ from puzzlecore.errors import TooLargeError
 
 cdef enum:
     SLOTS_PER_ROW = 3  # so that most rows find an empty slot at once, as the processor guesses
-    # The time goes to cache misses. So a row's slot is asked for this many rows before it is used,
+    # The time goes to cache misses. So a row's slot is prefetched this many rows before it is used,
     # and the row to which that points, half as many.
     AHEAD = 32
 

@@ -8,7 +8,7 @@ import numpy as np
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import allocate
 from puzzlecore._core.slicing import divide_up
-from puzzlecore.cube._engine.single.strips import read_face
+from puzzlecore.cube._engine.single.strips import read_face, write_face
 
 _TILE, _LINE = 8, 64  # a tile of 8x8 stickers is one cache line
 _TILED_FROM = 10  # smaller cubes are quicker to turn, and to make, if they lie row by row
@@ -48,6 +48,11 @@ class Faces(NamedTuple):
         for face, stickers in enumerate(out.reshape(6, n, n)):
             read_face(*self, face, 0, stickers)
         return out
+
+    def write(self, stickers: Array) -> None:
+        """Take the colours from an array of shape (6, N, N)."""
+        for face in range(6):
+            write_face(*self, face, stickers[face])
 
     def colour_of(self, face: int) -> int | None:
         """Return the colour of a face that has only one."""

@@ -20,7 +20,7 @@ cdef extern from "cube/_engine/single/strips.h" nogil:
         Py_ssize_t steps[4]
         Py_ssize_t jumps[4]
 
-    void prepare_run_controls()
+    void prepare_controls()
     bint cycle_layers_wide(int level, const Layer*, size_t count, const Spacing*)
 
 
@@ -59,62 +59,62 @@ cdef inline void cycle_cells(
             at[i] += steps[i]
 
 
-# A *run* is a strip's eight cells in one tile, held in a word with the first cell lowest.
+# A *segment* is a strip's eight cells in one tile, held in a word with the first cell lowest.
 
-cdef inline uint64_t backwards(uint64_t run) noexcept nogil:
-    run = run >> 32 | run << 32
-    run = run >> 16 & 0x0000FFFF0000FFFFULL | (run & 0x0000FFFF0000FFFFULL) << 16
-    return run >> 8 & 0x00FF00FF00FF00FFULL | (run & 0x00FF00FF00FF00FFULL) << 8
+cdef inline uint64_t backwards(uint64_t segment) noexcept nogil:
+    segment = segment >> 32 | segment << 32
+    segment = segment >> 16 & 0x0000FFFF0000FFFFULL | (segment & 0x0000FFFF0000FFFFULL) << 16
+    return segment >> 8 & 0x00FF00FF00FF00FFULL | (segment & 0x00FF00FF00FF00FFULL) << 8
 
 
 cdef inline uint8_t* lowest_cell(const Strip* strip) noexcept nogil:
     return strip.at + (TILE - 1) * min(strip.step, 0)
 
 
-cdef inline uint64_t take_run(const Strip* strip) noexcept nogil:
+cdef inline uint64_t take_segment(const Strip* strip) noexcept nogil:
     cdef const uint8_t* cells = lowest_cell(strip)
-    cdef uint64_t run = 0
+    cdef uint64_t segment = 0
     cdef int i
     if -1 <= strip.step <= 1:
-        run = load_word(cells)
+        segment = load_word(cells)
     else:
         for i in range(TILE):
-            run |= <uint64_t>cells[i * TILE] << 8 * i
-    return backwards(run) if strip.step < 0 else run
+            segment |= <uint64_t>cells[i * TILE] << 8 * i
+    return backwards(segment) if strip.step < 0 else segment
 
 
-cdef inline void put_run(Strip* strip, uint64_t run) noexcept nogil:
-    """Write a run, and move the strip on to its next tile."""
+cdef inline void put_segment(Strip* strip, uint64_t segment) noexcept nogil:
+    """Write a segment, and move the strip on to its next tile."""
     cdef uint8_t* cells = lowest_cell(strip)
     cdef int i
     if strip.step < 0:
-        run = backwards(run)
+        segment = backwards(segment)
     if -1 <= strip.step <= 1:
-        store_word(cells, run)
+        store_word(cells, segment)
     else:
         for i in range(TILE):
-            cells[i * TILE] = <uint8_t>(run >> 8 * i)
+            cells[i * TILE] = <uint8_t>(segment >> 8 * i)
     prefetch(cells + PREFETCH_TILES * strip.jump)
     strip.at += strip.jump
 
 
-cdef inline void cycle_runs(const Layer* layer, const Spacing* spacing) noexcept nogil:
+cdef inline void cycle_segments(const Layer* layer, const Spacing* spacing) noexcept nogil:
     cdef Strip a = strip_of(layer, 0, spacing), b = strip_of(layer, 1, spacing)
     cdef Strip c = strip_of(layer, 2, spacing), d = strip_of(layer, 3, spacing)
     cdef bint half = layer.half
     cdef uint64_t first, second
     for _ in range(spacing.tiles):
-        first, second = take_run(&a), take_run(&b)
+        first, second = take_segment(&a), take_segment(&b)
         if half:
-            put_run(&a, take_run(&c))
-            put_run(&b, take_run(&d))
-            put_run(&c, first)
-            put_run(&d, second)
+            put_segment(&a, take_segment(&c))
+            put_segment(&b, take_segment(&d))
+            put_segment(&c, first)
+            put_segment(&d, second)
         else:
-            put_run(&a, take_run(&d))
-            put_run(&d, take_run(&c))
-            put_run(&c, second)
-            put_run(&b, first)
+            put_segment(&a, take_segment(&d))
+            put_segment(&d, take_segment(&c))
+            put_segment(&c, second)
+            put_segment(&b, first)
 
 
 cdef inline void cycle_tiles(
@@ -124,7 +124,7 @@ cdef inline void cycle_tiles(
     cdef size_t i
     if not cycle_layers_wide(level, layers, count, spacing):
         for i in range(count):
-            cycle_runs(&layers[i], spacing)
+            cycle_segments(&layers[i], spacing)
 
 
 cdef inline void cycle_odd_tiles(

@@ -27,7 +27,7 @@ class Miniature:
     def __init__(self, nodes: Sequence[Node], turns: Array, real_n: int) -> None:
         self._nodes, self._turns = nodes, turns
         tokens = np.concatenate([np.empty(0, np.uint32), *tree.runs_in(nodes)])
-        self._used = np.union1d(tokens, tokens ^ 1)
+        self._used = np.union1d(tokens, tree.inverses(tokens))
         _, first, last, _ = turns[self._used].T
         # The cube is cut wherever a turn begins or ends, and likewise from the opposite faces.
         bounds = np.concatenate([first, last + 1, [0, real_n // 2]])

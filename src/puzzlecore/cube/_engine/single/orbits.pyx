@@ -6,7 +6,7 @@ from puzzlecore.cube._engine.single.frames cimport Cube, Frame, cube_of, frame_o
 
 
 cdef enum:
-    RUN = 128  # cells of a row that are held at once
+    HELD_CELLS = 128  # cells of a row that are held at once
 
 
 def permute_orbits(
@@ -61,13 +61,13 @@ cdef void move_block(
     const Py_ssize_t* cols,
 ) noexcept nogil:
     """Copy a block between pairs of frames, all at once. `rows` and `cols` are start and stop."""
-    cdef uint8_t held[24][RUN]
+    cdef uint8_t held[24][HELD_CELLS]
     cdef Frame frame
     cdef uint8_t* line
     cdef Py_ssize_t row, col, width, left = cols[0]
     cdef int i
     while left < cols[1]:
-        width = min(RUN, cols[1] - left)
+        width = min(HELD_CELLS, cols[1] - left)
         for row in range(rows[0], rows[1]):
             for i in range(count):
                 frame = source[i]

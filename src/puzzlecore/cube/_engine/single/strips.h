@@ -1,8 +1,8 @@
 /* Move the strips of a layer with vectors, a tile at a time. layers.pxd has the portable twins.
  *
- * A strip crosses each tile in a *run* of eight cells: a row or a column, either way round. A
- * column takes eight loads and eight stores if it is moved byte by byte. Shuffles lift any run out
- * of its tile, and put it into another, for the same few instructions: nine with AVX2, and one
+ * A strip crosses each tile in a *segment* of eight cells: a row or a column, either way round. A
+ * column takes eight loads and eight stores if it is moved byte by byte. Shuffles lift any segment
+ * out of its tile, and put it into another, for the same few instructions: nine with AVX2, and one
  * with AVX-512 VBMI, whose vectors hold a whole tile.
  */
 #ifndef PUZZLECORE_STRIPS_H
@@ -33,22 +33,22 @@ typedef struct {
 #ifdef HAVE_X86_SIMD
 enum { LANE = 16, NOTHING = 0x80 }; /* the bytes that a shuffle reaches, and its control for none */
 
-/* Shuffle controls for a run: from each lane of its tile to the run's cells, and back. */
+/* Shuffle controls for a segment: from each lane of its tile to the segment's cells, and back. */
 typedef struct {
     _Alignas(CACHE_LINE) uint8_t take[CACHE_LINE];
     uint8_t put[CACHE_LINE];
-    uint8_t places[CACHE_LINE]; /* of the run's cells in the whole tile */
-} RunControls;
+    uint8_t places[CACHE_LINE]; /* of the segment's cells in the whole tile */
+} Controls;
 
-static RunControls run_controls[4][TILE];
-static const RunControls *controls_from[4][CACHE_LINE]; /* by way, and the first cell's place */
+static Controls all_controls[4][TILE];
+static const Controls *controls_from[4][CACHE_LINE]; /* by way, and the first cell's place */
 
-static void prepare_run_controls(void)
+static void prepare_controls(void)
 {
-    memset(run_controls, NOTHING, sizeof run_controls);
+    memset(all_controls, NOTHING, sizeof all_controls);
     for (int way = 0; way < 4; way++)
         for (int which = 0; which < TILE; which++) {
-            RunControls *controls = &run_controls[way][which];
+            Controls *controls = &all_controls[way][which];
             for (int cell = 0; cell < TILE; cell++) {
                 int along = way == UPWARD || way == LEFTWARD ? TILE - 1 - cell : cell;
                 int is_column = way == UPWARD || way == DOWNWARD;
@@ -65,7 +65,7 @@ static void prepare_run_controls(void)
 typedef struct {
     uint8_t *tile;
     ptrdiff_t jump;
-    const RunControls *controls;
+    const Controls *controls;
 } Cursor;
 
 INLINED Cursor cursor_of(const Layer *layer, int strip, const Spacing *spacing)
@@ -91,25 +91,25 @@ TARGET_AVX2 INLINED Tile load_tile(const uint8_t *line)
     return (Tile){((const __m256i *)line)[0], ((const __m256i *)line)[1]};
 }
 
-/* Return the run, in both lanes. */
-TARGET_AVX2 INLINED __m256i take_run_avx2(Tile tile, Tile take)
+/* Return the segment, in both lanes. */
+TARGET_AVX2 INLINED __m256i take_segment_avx2(Tile tile, Tile take)
 {
     __m256i parts = _mm256_or_si256(_mm256_shuffle_epi8(tile.top, take.top),
                                     _mm256_shuffle_epi8(tile.bottom, take.bottom));
     return _mm256_or_si256(parts, _mm256_permute2x128_si256(parts, parts, 1));
 }
 
-TARGET_AVX2 INLINED void put_run_avx2(Cursor *at, Tile tile, Tile put, __m256i run)
+TARGET_AVX2 INLINED void put_segment_avx2(Cursor *at, Tile tile, Tile put, __m256i cells)
 {
     __m256i *halves = (__m256i *)at->tile;
     KEEP_IN_REGISTER(put.top);
     KEEP_IN_REGISTER(put.bottom);
-    halves[0] = _mm256_blendv_epi8(_mm256_shuffle_epi8(run, put.top), tile.top, put.top);
-    halves[1] = _mm256_blendv_epi8(_mm256_shuffle_epi8(run, put.bottom), tile.bottom, put.bottom);
+    halves[0] = _mm256_blendv_epi8(_mm256_shuffle_epi8(cells, put.top), tile.top, put.top);
+    halves[1] = _mm256_blendv_epi8(_mm256_shuffle_epi8(cells, put.bottom), tile.bottom, put.bottom);
     at->tile += at->jump;
 }
 
-TARGET_AVX2 INLINED void cycle_runs_avx2(const Layer *layer, const Spacing *spacing)
+TARGET_AVX2 INLINED void cycle_segments_avx2(const Layer *layer, const Spacing *spacing)
 {
     const ptrdiff_t tiles = spacing->tiles, half = layer->half;
     Cursor at[4];
@@ -117,15 +117,15 @@ TARGET_AVX2 INLINED void cycle_runs_avx2(const Layer *layer, const Spacing *spac
         at[i] = cursor_of(layer, i, spacing);
     for (ptrdiff_t tile = 0; tile < tiles; tile++) {
         Tile old[4];
-        __m256i runs[4];
+        __m256i segments[4];
         prefetch_ahead_of(at, tiles - tile);
         UNROLLED for (int i = 0; i < 4; i++) {
             old[i] = load_tile(at[i].tile);
-            runs[i] = take_run_avx2(old[i], load_tile(at[i].controls->take));
+            segments[i] = take_segment_avx2(old[i], load_tile(at[i].controls->take));
         }
         UNROLLED for (int i = 0; i < 4; i++) {
-            __m256i run = half ? runs[(i + 2) % 4] : runs[(i + 3) % 4];
-            put_run_avx2(&at[i], old[i], load_tile(at[i].controls->put), run);
+            __m256i segment = half ? segments[(i + 2) % 4] : segments[(i + 3) % 4];
+            put_segment_avx2(&at[i], old[i], load_tile(at[i].controls->put), segment);
         }
     }
 }
@@ -133,21 +133,21 @@ TARGET_AVX2 INLINED void cycle_runs_avx2(const Layer *layer, const Spacing *spac
 TARGET_AVX2 static void cycle_layers_avx2(const Layer *layers, size_t count, const Spacing *spacing)
 {
     for (size_t i = 0; i < count; i++)
-        cycle_runs_avx2(&layers[i], spacing);
+        cycle_segments_avx2(&layers[i], spacing);
 }
 
-TARGET_AVX512 static void cycle_runs_avx512(const Layer *layer, const Spacing *spacing)
+TARGET_AVX512 static void cycle_segments_avx512(const Layer *layer, const Spacing *spacing)
 {
     const ptrdiff_t tiles = spacing->tiles, half = layer->half;
     Cursor at[4];
     __m512i sources[4];
-    uint64_t runs[4];
+    uint64_t masks[4];
     UNROLLED for (int i = 0; i < 4; i++) {
         Cursor from = cursor_of(layer, (i + (half ? 2 : 3)) % 4, spacing);
         at[i] = cursor_of(layer, i, spacing);
         __m512i put = _mm512_loadu_si512(at[i].controls->put);
         sources[i] = _mm512_permutexvar_epi8(put, _mm512_loadu_si512(from.controls->places));
-        runs[i] = ~_mm512_movepi8_mask(put);
+        masks[i] = ~_mm512_movepi8_mask(put);
     }
     for (ptrdiff_t tile = 0; tile < tiles; tile++) {
         __m512i old[4];
@@ -157,13 +157,13 @@ TARGET_AVX512 static void cycle_runs_avx512(const Layer *layer, const Spacing *s
         UNROLLED for (int i = 0; i < 4; i++) {
             __m512i from = half ? old[(i + 2) % 4] : old[(i + 3) % 4];
             _mm512_storeu_si512(at[i].tile,
-                                _mm512_mask_permutexvar_epi8(old[i], runs[i], sources[i], from));
+                                _mm512_mask_permutexvar_epi8(old[i], masks[i], sources[i], from));
             at[i].tile += at[i].jump;
         }
     }
 }
 #else
-static inline void prepare_run_controls(void) {}
+static inline void prepare_controls(void) {}
 #endif
 
 /* Cycle the strips of each layer with vectors, and return true, if this level has them. */
@@ -174,7 +174,7 @@ static inline int cycle_layers_wide(
 #ifdef HAVE_X86_SIMD
     case SIMD_AVX512:
         for (size_t i = 0; i < count; i++)
-            cycle_runs_avx512(&layers[i], spacing);
+            cycle_segments_avx512(&layers[i], spacing);
         return 1;
     case SIMD_AVX2: cycle_layers_avx2(layers, count, spacing); return 1;
 #endif

@@ -11,7 +11,7 @@ from puzzlecore._native cimport simd
 from puzzlecore._native.simd cimport SIMD_PORTABLE, static_require
 from puzzlecore.cube._engine.single.frames cimport Cube, Frame, View, cube_of, frame_of
 from puzzlecore.cube._engine.single.layers cimport (
-    TILE, Layer, Spacing, cycle_cells, cycle_odd_tiles, cycle_tiles, prepare_run_controls, sticker_t
+    TILE, Layer, Spacing, cycle_cells, cycle_odd_tiles, cycle_tiles, prepare_controls, sticker_t
 )
 
 from puzzlecore.cube import _geometry
@@ -33,11 +33,16 @@ cdef Ring RINGS[3][2]  # for a clockwise turn of that face, and an anticlockwise
 for axis in range(3):
     for place, frame in enumerate(_geometry.ring(axis)):
         for back, index in enumerate([place, -place % 4]):
-            RINGS[axis][back].faces[index] = frame // 4
-            RINGS[axis][back].spins[index] = -frame % 4
+            RINGS[axis][back].faces[index] = _geometry.face_of(frame)
+            RINGS[axis][back].spins[index] = -_geometry.edge_of(frame) % 4
 
 static_require(TILE == sizeof(uint64_t))
-prepare_run_controls()
+prepare_controls()
+
+
+# A row of `turns`: the `Turn` of _notation/moves.py.
+cdef struct Turn:
+    int32_t axis, first, last, quarters
 
 
 # One cube, and the layers that are waiting to be turned.
@@ -113,10 +118,10 @@ cdef inline void rotate(Cube cube, int axis, int quarters) noexcept nogil:
         )
 
 
-cdef inline void turn(sticker_t* memory, Turner* turner, const int32_t* move) noexcept nogil:
+cdef inline void turn(sticker_t* memory, Turner* turner, const Turn* move) noexcept nogil:
     cdef View* views = turner.cube.views
-    cdef int axis = move[0], quarters = move[3], way = quarters
-    cdef Py_ssize_t first = move[1], last = move[2], n = turner.cube.n
+    cdef int axis = move.axis, quarters = move.quarters, way = quarters
+    cdef Py_ssize_t first = move.first, last = move.last, n = turner.cube.n
     cdef Py_ssize_t layer, start = first, stop = last + 1
     if quarters == 0:
         return
@@ -148,14 +153,14 @@ def run_turns(
     """
     cdef Cube cube = cube_of(offsets, views)
     cdef Turner turner
-    cdef const int32_t* move
+    cdef const Turn* move
     cdef Py_ssize_t i = made[0] - start, budget = CELLS_PER_CALL
     set_up(&turner, cube, simd.level() if cube.tiled else SIMD_PORTABLE)  # others need not ask
     with nogil:
         while i < tokens.shape[0] and budget > 0:
-            move = &turns[tokens[i], 0]
+            move = <const Turn*>&turns[tokens[i], 0]
             turn(&memory[0], &turner, move)
-            budget -= cube.n * (1 + move[2] - move[1])
+            budget -= cube.n * (1 + move.last - move.first)
             i += 1
         turn_queued(&memory[0], &turner)
         made[0] = start + i
