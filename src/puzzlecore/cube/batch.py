@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -29,9 +29,9 @@ from puzzlecore.cube._engine.single import tables
 from puzzlecore.cube._geometry import FACES, ROTATIONS
 from puzzlecore.cube._notation.moves import Turn, move_for
 from puzzlecore.cube.duplicates import unique
-from puzzlecore.cube.notation import Algorithm, Lowercase, script_of
+from puzzlecore.cube.notation import Algorithm, script_of
 from puzzlecore.cube.permutation import Permutation
-from puzzlecore.cube.state import Cube
+from puzzlecore.cube.state import Cube, as_batch
 from puzzlecore.errors import InputError, OutOfRangeError
 
 __all__ = ["MoveTable", "is_solved"]
@@ -72,7 +72,7 @@ class MoveTable:
         n: int,
         moves: Iterable[str | Algorithm] | None = None,
         *,
-        lowercase: Lowercase = "wide",
+        lowercase: Literal["wide", "slice"] = "wide",
     ) -> None:
         self._n: int
         self._names: tuple[str, ...]
@@ -136,15 +136,15 @@ class MoveTable:
         states: ArrayLike,
         moves: ArrayLike,
         *,
-        out: Array | None = None,
+        out: NDArray[np.uint8] | None = None,
         threads: int | None = None,
     ) -> NDArray[np.uint8]:
         """Turn each state of a batch. Nothing is written if an argument is wrong.
 
         Parameters
         ----------
-        states : array_like
-            B rows of 6 N^2 stickers, as uint8.
+        states : array_like or Cube
+            B rows of 6 N^2 stickers, as uint8, or B cubes. One cube is a batch of one.
         moves : array_like
             Indices into `names`: one for all states, B of them, or (B, L) to be made in sequence.
         out : numpy.ndarray, optional
@@ -155,7 +155,7 @@ class MoveTable:
         Returns
         -------
         numpy.ndarray
-            `out`, or else a new array of the shape of `states`.
+            `out`, or else a new array, of shape (B, 6 N^2).
         """
         states, workers = self._checked_states(states), thread_count(threads)
         indices = self._checked_moves(moves, len(states))
@@ -176,14 +176,14 @@ class MoveTable:
         return out
 
     def expand(
-        self, states: ArrayLike, *, out: Array | None = None, threads: int | None = None
+        self, states: ArrayLike, *, out: NDArray[np.uint8] | None = None, threads: int | None = None
     ) -> NDArray[np.uint8]:
         """Make every move on every state.
 
         Parameters
         ----------
-        states : array_like
-            B rows of 6 N^2 stickers, as uint8.
+        states : array_like or Cube
+            B rows of 6 N^2 stickers, as uint8, or B cubes. One cube is a batch of one.
         out : numpy.ndarray, optional
             Where to write the result. Reusing one is quicker than filling a new array.
         threads : int, optional
@@ -228,7 +228,7 @@ class MoveTable:
         depth : int
             The greatest distance. The layers end sooner if no states are left.
         start : Cube or array_like, optional
-            A cube, or one or more rows of stickers with any labels. By default the solved cube.
+            One or more cubes, or rows of stickers with any labels. By default the solved cube.
 
         Returns
         -------
@@ -370,6 +370,9 @@ class MoveTable:
             states = out
 
     def _checked_states(self, states: Any, name: str = "states") -> Array:
+        if isinstance(states, Cube) and states.n != self._n:
+            raise InputError(f"{name} has order {states.n}, and the moves are for {self._n}")
+        states = as_batch(states)
         array, size = integer_array(states, name), self._tables.shape[1]
         if array.ndim != 2 or array.shape[1] != size:
             raise InputError(
@@ -385,11 +388,7 @@ class MoveTable:
     def _checked_start(self, start: Any) -> Array:
         if isinstance(start, str | Algorithm):
             raise TypeError("start must be a cube or stickers: pass Cube(n).apply(moves)")
-        if isinstance(start, Cube):
-            if start.n != self._n:
-                raise InputError(f"start has order {start.n}, and the moves are for {self._n}")
-            start = start.stickers
-        if integer_array(start, "start").ndim == 1:
+        if not isinstance(start, Cube) and integer_array(as_batch(start), "start").ndim == 1:
             start = start[None] if isinstance(start, np.ndarray) else [start]
         return self._checked_states(start, "start")
 
@@ -418,8 +417,8 @@ def is_solved(states: ArrayLike) -> NDArray[np.bool_] | np.bool_:
 
     Parameters
     ----------
-    states : array_like
-        Rows of 6 N^2 colours.
+    states : array_like or Cube
+        One or more cubes, or rows of 6 N^2 colours.
 
     Returns
     -------
@@ -431,7 +430,9 @@ def is_solved(states: ArrayLike) -> NDArray[np.bool_] | np.bool_:
     >>> is_solved([[0, 1, 2, 3, 4, 5], [0, 0, 0, 0, 0, 0]]).tolist()
     [True, False]
     """
-    array = integer_array(states, "states")
+    if isinstance(states, Cube):
+        return np.bool_(states.is_solved())
+    array = integer_array(as_batch(states), "states")
     if array.ndim == 0:
         raise InputError("states must be rows of stickers, not one number")
     area = _stickers.order_for(array.shape[-1]) ** 2

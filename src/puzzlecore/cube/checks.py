@@ -55,7 +55,6 @@ def verify(
         return Verdict(not reason, reason, hint=hint)
     if faces != FACES or scheme is not None:
         raise InputError("faces and scheme say how to read letters, and these are stickers")
-    given = facelets.stickers if isinstance(facelets, Cube) else facelets
-    stickers = np.ascontiguousarray(checked_stickers(given, "stickers"))
+    stickers = np.ascontiguousarray(checked_stickers(facelets, "stickers"))
     reason = broken_rule(stickers, FACES, workers)
     return Verdict(not reason, reason)

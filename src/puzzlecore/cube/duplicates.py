@@ -9,6 +9,7 @@ from puzzlecore._core.arguments import flag, integer_array
 from puzzlecore._core.memory import allocate, require_memory
 from puzzlecore._core.words import counted
 from puzzlecore.cube._engine.explore.row_sets import BYTES_PER_ROW, RowSet
+from puzzlecore.cube.state import as_batch
 from puzzlecore.errors import InputError
 
 __all__ = ["unique"]
@@ -32,7 +33,7 @@ def unique(
     Parameters
     ----------
     states : array_like
-        Rows of stickers, with any labels of any integer type.
+        Cubes, or rows of stickers with any labels of any integer type.
     return_index : bool
         Whether to say also where each first occurrence is.
 
@@ -49,7 +50,8 @@ def unique(
     >>> distinct.tolist(), index.tolist()
     ([[5, 4], [0, 1], [2, 3]], [0, 1, 3])
     """
-    rows, return_index = integer_array(states, "states"), flag(return_index, "return_index")
+    rows = integer_array(as_batch(states), "states")
+    return_index = flag(return_index, "return_index")
     if rows.ndim != 2 or not rows.shape[1]:
         advice = ": use states.reshape(-1, 6 * n * n)" if rows.ndim > 2 else ""
         raise InputError(f"states must be rows of stickers, not of shape {rows.shape}{advice}")

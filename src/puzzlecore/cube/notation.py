@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from puzzlecore._core.arguments import Array, integer
 from puzzlecore.cube._engine.single.miniature import with_long_repeats_reduced
 from puzzlecore.cube._notation import metrics
-from puzzlecore.cube._notation.metrics import Metric
 from puzzlecore.cube._notation.moves import ROTATION_ABOUT
 from puzzlecore.cube._notation.parser import parse
 from puzzlecore.cube._notation.script import Script
@@ -17,8 +16,6 @@ from puzzlecore.cube._stickers import MAX_ORDER
 from puzzlecore.errors import InputError
 
 __all__ = ["Algorithm", "NotationError"]
-
-Lowercase: TypeAlias = Literal["wide", "slice"]
 
 _LONGEST_REMEMBERED = 256  # characters
 
@@ -48,10 +45,8 @@ class Algorithm:
     ("[R, U] F2'", "F2 [R, U]'")
     """
 
-    def __init__(self, text: str, *, lowercase: Lowercase = "wide") -> None:
-        if not isinstance(text, str):
-            raise TypeError(f"moves must be text or an Algorithm, not {type(text).__name__}")
-        self._script = parse(text, _checked_lowercase(lowercase))
+    def __init__(self, text: str, *, lowercase: Literal["wide", "slice"] = "wide") -> None:
+        self._script = parse(_checked_text(text), _checked_lowercase(lowercase))
 
     def inverse(self) -> "Algorithm":
         """Undo the moves.
@@ -156,7 +151,9 @@ class Algorithm:
         """
         return self._script.text_pieces()
 
-    def count(self, metric: Metric = "htm", n: int | None = None) -> int:
+    def count(
+        self, metric: Literal["htm", "qtm", "stm", "etm", "layers"] = "htm", n: int | None = None
+    ) -> int:
         """Count the moves, with nothing cancelled. Repeats are multiplied, not written out.
 
         Parameters
@@ -233,13 +230,12 @@ def from_packed(turns: Array, indices: Array, n: int) -> Algorithm:
     return _holding(Script.from_packed(turns, indices, n), Algorithm)
 
 
-def script_of(moves: str | Algorithm, lowercase: Lowercase) -> Script:
+def script_of(moves: str | Algorithm, lowercase: str) -> Script:
     """Return what a ``moves`` argument stands for."""
     if isinstance(moves, str) and len(moves) <= _LONGEST_REMEMBERED:
         return _remembered(moves, _checked_lowercase(lowercase))
     _checked_lowercase(lowercase)
-    algorithm = moves if isinstance(moves, Algorithm) else Algorithm(moves, lowercase=lowercase)
-    return algorithm._script
+    return moves._script if isinstance(moves, Algorithm) else parse(_checked_text(moves), lowercase)
 
 
 # Programs apply the same few short moves over and over.
@@ -252,7 +248,13 @@ def _holding(script: Script, kind: type[Algorithm]) -> Algorithm:
     return algorithm
 
 
-def _checked_lowercase(lowercase: Lowercase) -> Lowercase:
+def _checked_text(text: str) -> str:
+    if not isinstance(text, str):
+        raise TypeError(f"moves must be text or an Algorithm, not {type(text).__name__}")
+    return text
+
+
+def _checked_lowercase(lowercase: str) -> str:
     if lowercase not in ("wide", "slice"):
         raise InputError(f'lowercase must be "wide" or "slice", not {lowercase!r}')
     return lowercase

@@ -1,6 +1,6 @@
 """What an algorithm does to the stickers, as a member of a group."""
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from puzzlecore.cube import _piece_names
 from puzzlecore.cube._engine.single import tables
 from puzzlecore.cube._engine.single.miniature import Miniature
 from puzzlecore.cube._stickers import MAX_ORDER
-from puzzlecore.cube.notation import Algorithm, Lowercase, script_of
+from puzzlecore.cube.notation import Algorithm, script_of
 from puzzlecore.errors import InputError
 
 __all__ = ["Permutation", "PieceCycle", "order"]
@@ -20,7 +20,7 @@ __all__ = ["Permutation", "PieceCycle", "order"]
 _NAMING_BYTES = 1000  # for each sticker that moves: its name, and the tuples that it is sorted by
 
 
-def order(n: int, moves: str | Algorithm, *, lowercase: Lowercase = "wide") -> int:
+def order(n: int, moves: str | Algorithm, *, lowercase: Literal["wide", "slice"] = "wide") -> int:
     """Count how often some moves must be repeated to bring every sticker home.
 
     Unlike `Permutation.order`, this needs no table of the whole cube.
@@ -63,7 +63,7 @@ class PieceCycle(NamedTuple):
         for a flipped edge or a corner twisted clockwise; -1, printed as -, for anticlockwise.
     """
 
-    kind: _piece_names.Kind
+    kind: Literal["corner", "edge", "wing", "centre"]
     pieces: tuple[str, ...]
     twist: int
 
@@ -94,7 +94,7 @@ class Permutation:
     """
 
     def __init__(
-        self, n: int, moves: str | Algorithm = "", *, lowercase: Lowercase = "wide"
+        self, n: int, moves: str | Algorithm = "", *, lowercase: Literal["wide", "slice"] = "wide"
     ) -> None:
         n, script = tables.checked_order(n), script_of(moves, lowercase)
         self._adopt(n, tables.table_of(script.nodes, script.turns_for(n), n))

@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from typing import Any, BinaryIO, Literal, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from puzzlecore._core.arguments import Array, integer
+from puzzlecore._core.arguments import integer
 from puzzlecore._core.threads import map_ordered, thread_count
 from puzzlecore._draw import png
 from puzzlecore._draw.colours import WHITE, Colour, css
 from puzzlecore._draw.drawing import Drawing
 from puzzlecore.cube._facelets import SCHEMES, WESTERN, checked_scheme
 from puzzlecore.cube._geometry import NET, B, F, L, R, U
+from puzzlecore.cube._stickers import checked_stickers
 from puzzlecore.errors import InputError
 
 __all__ = ["Picture"]
-
-View: TypeAlias = Literal["net", "3d", "top"]
 
 _COLOURS: dict[str, Colour] = {
     "W": WHITE,
@@ -106,8 +106,8 @@ class Picture(Drawing):
 
     Parameters
     ----------
-    faces : numpy.ndarray
-        The colours, with shape (6, N, N).
+    faces : Cube or array_like
+        A cube, or its stickers: flat, or of shape (6, N, N).
     view, cell, scheme
         As for `Cube.picture`.
 
@@ -119,8 +119,13 @@ class Picture(Drawing):
     """
 
     def __init__(
-        self, faces: Array, view: View, cell: int | None, scheme: str | None = None
+        self,
+        faces: ArrayLike,
+        view: Literal["net", "3d", "top"],
+        cell: int | None,
+        scheme: str | None = None,
     ) -> None:
+        faces = checked_stickers(faces, "faces")
         n = faces.shape[1]
         if not isinstance(view, str) or view not in _LAYOUTS:
             raise InputError(f'view must be "net", "3d" or "top", not {view!r}')

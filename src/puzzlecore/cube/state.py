@@ -1,9 +1,9 @@
 """One cube of any order."""
 
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from puzzlecore._core.arguments import integer
 from puzzlecore._core.memory import allocate
@@ -12,8 +12,8 @@ from puzzlecore.cube._engine.single.faces import Faces
 from puzzlecore.cube._engine.single.locks import fork_safe_lock, give_way_to_forks
 from puzzlecore.cube._engine.single.steps import Step, plan
 from puzzlecore.cube._geometry import FACES, ROTATIONS, B, D, F, L, R, U
-from puzzlecore.cube.notation import Algorithm, Lowercase, script_of
-from puzzlecore.cube.picture import Picture, View, palette
+from puzzlecore.cube.notation import Algorithm, script_of
+from puzzlecore.cube.picture import Picture, palette
 from puzzlecore.errors import InputError
 
 __all__ = ["Cube"]
@@ -28,7 +28,8 @@ class Cube:
     """A cube of any order, at first solved.
 
     A turn of one layer takes time in proportion to `n`. Threads may share a cube: each call
-    waits for a running `apply`, and so does a fork.
+    waits for a running `apply`, and so does a fork. NumPy sees a cube as its `stickers`, so
+    whatever takes stickers takes a cube, and a list of cubes is a batch.
 
     Parameters
     ----------
@@ -195,7 +196,9 @@ class Cube:
         with self._lock:
             return tuple(map(self._settled_faces().colour_of, range(6))) in ROTATIONS
 
-    def apply(self, moves: str | Algorithm, *, lowercase: Lowercase = "wide") -> Self:
+    def apply(
+        self, moves: str | Algorithm, *, lowercase: Literal["wide", "slice"] = "wide"
+    ) -> Self:
         """Turn the cube in place. After an error or Ctrl-C it is unchanged.
 
         Parameters
@@ -231,7 +234,11 @@ class Cube:
         return self
 
     def picture(
-        self, view: View = "net", *, cell: int | None = None, scheme: str | None = None
+        self,
+        view: Literal["net", "3d", "top"] = "net",
+        *,
+        cell: int | None = None,
+        scheme: str | None = None,
     ) -> Picture:
         """Draw the cube as it is now.
 
@@ -273,6 +280,11 @@ class Cube:
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self).from_stickers, (self.stickers,)
 
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise ValueError("a cube's stickers can only be had as a copy")
+        return np.asarray(self.stickers, dtype)
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Cube):
             return NotImplemented
@@ -308,3 +320,10 @@ class Cube:
             self._unfinished[-1].revert(self._faces)
             self._unfinished.pop()
         return self._faces
+
+
+def as_batch(states: ArrayLike) -> ArrayLike:
+    """Let a cube stand for a batch of one."""
+    if isinstance(states, np.ndarray) and states.dtype == object and states.ndim == 1:
+        return list(states)  # NumPy does not look into the cubes of such an array
+    return [states] if isinstance(states, Cube) else states

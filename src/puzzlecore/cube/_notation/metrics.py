@@ -5,7 +5,6 @@ shears the cube. A face or wide turn has one, a slice has two, and a rotation ha
 """
 
 from collections.abc import Callable
-from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -15,8 +14,6 @@ from puzzlecore.cube._notation.moves import Turn
 from puzzlecore.cube._notation.script import Script
 from puzzlecore.cube._stickers import MAX_ORDER
 from puzzlecore.errors import InputError
-
-Metric: TypeAlias = Literal["htm", "qtm", "stm", "etm", "layers"]
 
 # NumPy widens an index before it uses it. This many tokens at a time keep that copy in cache.
 _BATCH_TOKENS = 1 << 15
@@ -43,7 +40,7 @@ def _order_that_will_do(script: Script) -> int:
     return min(max([3, *named]), MAX_ORDER) if len(named) == len(layers) else 3
 
 
-def count(script: Script, metric: Metric, n: int | None) -> int:
+def count(script: Script, metric: str, n: int | None) -> int:
     """Add up the prices of a script's moves on a cube of order `n`, without writing it out."""
     if not isinstance(metric, str):
         raise TypeError(f"metric must be text such as 'htm', not {type(metric).__name__}")
