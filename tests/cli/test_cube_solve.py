@@ -29,16 +29,21 @@ def test_letters_or_a_scramble():
         "R U\nF2 D\nx",
         "# mine\r\n\r\nR U // easy\r\n/* and\r\nthen */ F2 D (2f)\r\nx\r\n\r\n",
         "1. R U\n2) F2 D\n(3) x\n",
+        '"R";"U"\n"F2 D";""\n"x";\n',
         "R,U,\n,,\nF2,D,\nx,,\n",
     ],
 )
 def test_a_scramble_on_each_line(folder, text):
     (folder / "scrambles.txt").write_bytes(text.encode())
-    for source, stdin in ("scrambles.txt", None), ("-", text), (text, None):
+    for source, stdin in ("scrambles.txt", None), ("-", text):
         assert cli("cube solve --scramble", source, stdin=stdin).stdout == "U' R'\nD' F2\n\n"
     facts = json.loads(cli("cube solve --scramble scrambles.txt --json --verify -o -").stdout)
     assert [solution["moves"] for solution in facts["solutions"]] == ["U' R'", "D' F2", ""]
     assert facts["verified"]
+
+
+def test_the_lines_may_be_in_the_argument():
+    assert cli("cube solve --scramble", "R U\nF2 D").stdout == "U' R'\nD' F2\n"
 
 
 def test_each_printed_scramble_is_solved():
@@ -52,6 +57,8 @@ def test_each_printed_scramble_is_solved():
     ("options", "line", "code", "words"),
     [
         ("", "3. R Q", 2, "error: line 3, column 6: Q is not"),
+        ("", 'R" U"', 2, "error: line 3, column 2: "),
+        ("", "[R; U]", 2, "error: line 3, column 6: "),
         ("", "R 4U", 2, "error: line 3, column 3: 4U turns"),
         ("", "(R U", 2, "error: line 3, column 1: this ( is never"),
         ("", "(R U) x2", 0, "warning: line 3, column 7: x2 rotates"),

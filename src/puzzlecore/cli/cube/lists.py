@@ -38,13 +38,13 @@ def read_cubes(text: str, faces: str, scheme: str | None) -> list[Entry]:
         except InputError:
             return None
 
-    lines = _lines(text)
-    whole = cube_in(text) if len(lines) > 1 else None
-    if len(lines) > 1 and not (whole and verify(whole)):
-        alone = (cube for line in lines.values() if (cube := cube_in(line)) and cube.n > 1)
+    whole = cube_in(text)
+    if "\n" in text.strip() and not (whole and verify(whole)):
+        long_lines = (line[0] for line in re.finditer(r"(?m)^.{24,}", text))  # a 2x2x2 or more
+        alone = (cube for line in long_lines if (cube := cube_in(line)) and cube.n > 1)
         if any(whole is None or verify(cube) for cube in alone):
-            return [_entry(line, f"line {n}: ", faces, scheme) for n, line in lines.items()]
-    return [_entry(text, "", faces, scheme)]
+            return [_entry(line, f"line {n}: ", faces, scheme) for n, line in _lines(text).items()]
+    return [Entry(whole, text) if whole else _entry(text, "", faces, scheme)]
 
 
 def read_cube(text: str, faces: str, scheme: str | None) -> Cube:

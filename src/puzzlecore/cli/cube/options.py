@@ -26,6 +26,7 @@ _MAX_MOVE_BYTES = 256 << 20
 _MAX_FACELET_BYTES = 8 << 30
 # Directly after a move, # is more likely a slip for 3.
 _COMMENT = re.compile(r"//[^\r\n]*|/\*.*?\*/|(?<![\w'’])#[^\r\n]*", re.DOTALL)
+_QUOTED_CELL = re.compile(r'(?<![^,;\n])"([^"\n]*)"(?![^,;\n])')  # of a spreadsheet
 
 
 def parse_order(text: str) -> int:
@@ -51,7 +52,11 @@ def moves_text(argument: str) -> str:
         return _without_comments(argument)
     text = _read(argument, _MAX_MOVE_BYTES, "apply the moves in parts")
     # One empty line is what `cube solve` writes for a solved cube.
-    return text if text == "\n" else _unless_empty(_without_comments(text), argument, "moves")
+    if text == "\n":
+        return text
+    if '"' in text:
+        text = _QUOTED_CELL.sub(r" \1 ", text)
+    return _unless_empty(_without_comments(text).replace(";", " "), argument, "moves")
 
 
 def facelet_text(argument: str) -> str:
