@@ -9,9 +9,9 @@ from benchmarks.harness import OTHER, REFERENCE, THREADS, Rival, import_numpy, p
 from puzzlecore import cube
 from puzzlecore._io import cache
 from puzzlecore.cube import Cube
-from puzzlecore.cube._solvers import large_tables, supply
-from puzzlecore.cube._solvers.branches import Search
+from puzzlecore.cube._solvers.branches import BranchedSearch
 from puzzlecore.cube._solvers.states import read
+from puzzlecore.cube._solvers.tables import large_tables, table_cache
 
 SUPERFLIP = "U R2 F B R B2 R U2 L B2 R U' D' R2 F R' L B2 U2 F2"
 
@@ -23,11 +23,11 @@ def _large_tables(tmp_path_factory):
         folder = tmp_path_factory.mktemp("tables")
         patch.setenv(cache.VARIABLE, str(folder))
         for _ in "build", "load":
-            patch.setattr(supply, "shared", supply.Supply())
-            supply.shared.spend(supply.BUILD_WORK)
-            supply.shared.tables(THREADS)
+            patch.setattr(table_cache, "shared", table_cache.TableCache())
+            table_cache.shared.spend(table_cache.BUILD_WORK)
+            table_cache.shared.tables(THREADS)
         yield
-        (folder / supply.FILE_NAME).unlink()
+        (folder / table_cache.FILE_NAME).unlink()
 
 
 @pytest.fixture(scope="module")
@@ -88,8 +88,8 @@ def test_optimal(race, request, scaled, states, depth, count, at_most):
 def test_first_command(race, states, scratch, monkeypatch):
     def work(state):
         """Count what a 20-move search does with the small tables, to find the median cube."""
-        search = Search(
-            read(Cube.from_facelets(state).stickers[None], 3)[0], supply.small(), 1e99, 1
+        search = BranchedSearch(
+            read(Cube.from_facelets(state).stickers[None], 3)[0], table_cache.small(), 1e99, 1
         )
         next(filter(None, (search.two_phase(20, depth, "") for depth in itertools.count())))
         return search.work

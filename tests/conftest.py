@@ -9,7 +9,7 @@ from puzzlecore import lazy
 from puzzlecore._core import memory
 from puzzlecore._io import cache
 from puzzlecore._native.simd import NAMES, supported
-from puzzlecore.cube._solvers import large_tables, supply
+from puzzlecore.cube._solvers.tables import large_tables, table_cache
 
 settings.register_profile(
     "seeded",
@@ -67,12 +67,10 @@ def use_tables(monkeypatch, request):
     """Give a function that holds the solver to its "small" or its "large" tables."""
 
     def use(size):
-        is_large = size == "large"
-        tables = (
-            supply.large(request.getfixturevalue("large_memory")) if is_large else supply.small()
-        )
-        monkeypatch.setattr(supply, "shared", supply.Supply())
-        monkeypatch.setattr(supply.shared, "tables", lambda threads: (tables, math.inf))
+        held = request.getfixturevalue("large_memory") if size == "large" else None
+        tables = table_cache.small() if held is None else table_cache.large(held)
+        monkeypatch.setattr(table_cache, "shared", table_cache.TableCache())
+        monkeypatch.setattr(table_cache.shared, "tables", lambda threads: (tables, math.inf))
 
     return use
 

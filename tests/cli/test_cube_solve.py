@@ -4,7 +4,7 @@ import pytest
 
 from puzzlecore import cube
 from puzzlecore.cube import Cube
-from puzzlecore.cube._solvers import standard
+from puzzlecore.cube._solvers import driver
 from tests.support import cli
 
 AFTER_R = Cube(3).apply("R").facelets()
@@ -132,7 +132,7 @@ def test_a_proved_no_and_an_undecided_search(folder, monkeypatch):
     result = cli("cube solve - --max-length 9 -o moves.txt --json", stdin=text, code=1)
     assert "more than 9" in json.loads(result.stdout)["error"]
     assert not list(folder.iterdir())
-    monkeypatch.setattr(standard, "EFFORT_WORK", 1000)
+    monkeypatch.setattr(driver, "EFFORT_WORK", 1000)
     assert "undecided: line 2" in cli("cube solve - --max-length 17", stdin=text, code=3).stderr
 
 

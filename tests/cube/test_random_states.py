@@ -6,8 +6,8 @@ from puzzlecore.cube import Cube, _pieces, _random_states, scrambles
 
 
 def sample(n, count):
-    chance = np.random.default_rng(n)
-    return np.array([cube.random_state(n, seed=chance).stickers for _ in range(count)])
+    rng = np.random.default_rng(n)
+    return np.array([cube.random_state(n, seed=rng).stickers for _ in range(count)])
 
 
 def fits(counts, shares):

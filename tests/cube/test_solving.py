@@ -15,13 +15,13 @@ from hypothesis import strategies as st
 from puzzlecore import InputError, UndecidedError, cube
 from puzzlecore._core import progress
 from puzzlecore.cube import Algorithm, Cube, NoSolutionError, reference
-from puzzlecore.cube._solvers import branches, standard
+from puzzlecore.cube._solvers import branches, driver
 from tests.support import linux_only, vectors
 
 FACE_TURNS = [face + amount for face in "URFDLB" for amount in ("", "2", "'")]
 HOLDS = [f"{tilt} y{q}" for tilt in ("", "x", "x2", "x'", "z", "z'") for q in range(4)]
 SUPERFLIP = "U R2 F B R B2 R U2 L B2 R U' D' R2 F R' L B2 U2 F2"
-# Cubes with symmetries, or whose inverses are their images.
+# Cubes with symmetries, or whose inverses are their conjugates.
 PATTERNS = [
     "M E M' E'",
     "R2 E R2 E'",
@@ -61,8 +61,8 @@ def is_tidy(moves):
 
 
 def random_rows(n, count, seed=0):
-    chance = np.random.default_rng(seed)
-    return np.array([cube.random_state(n, seed=chance).stickers for _ in range(count)])
+    rng = np.random.default_rng(seed)
+    return np.array([cube.random_state(n, seed=rng).stickers for _ in range(count)])
 
 
 @pytest.mark.parametrize(
@@ -108,9 +108,9 @@ def test_seven_moves_are_still_near():
 @pytest.mark.parametrize("hold", HOLDS)
 def test_held_in_any_way(n, hold):
     assert cube.solve(Cube(n).apply(hold)) == Algorithm("")
-    chance = random.Random(hold)
-    layers = (f"{chance.randint(1, n)}{chance.choice('URFDLB')}" for _ in range(40))
-    scramble = f"{hold} " + " ".join(layer + chance.choice(["", "w", "w2"]) for layer in layers)
+    rng = random.Random(hold)
+    layers = (f"{rng.randint(1, n)}{rng.choice('URFDLB')}" for _ in range(40))
+    scramble = f"{hold} " + " ".join(layer + rng.choice(["", "w", "w2"]) for layer in layers)
     solution = cube.solve(Cube(n).apply(scramble))
     assert solves_on_the_reference(n, scramble, solution)
     assert length(solution) <= {1: 0, 2: 11, 3: 20}[n]
@@ -162,12 +162,12 @@ def test_the_answers_do_not_depend_on_tables_or_threads(use_tables):
 
 def test_nor_on_how_a_search_is_divided_or_on_symmetry(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(standard, "_QUICK_WORK", 2**60)
-        patch.setattr(branches, "_symmetries_of", lambda cube, images: [0])
+        patch.setattr(driver, "_QUICK_WORK", 2**60)
+        patch.setattr(branches, "_symmetries_of", lambda cube, conjugates: [0])
         undivided = answers()
-    monkeypatch.setattr(standard, "_QUICK_WORK", 0)
+    monkeypatch.setattr(driver, "_QUICK_WORK", 0)
     monkeypatch.setattr(branches, "_TWO_PHASE_CHOICES", 9)
-    monkeypatch.setattr(branches, "_EXHAUSTIVE_CHOICES", 9)
+    monkeypatch.setattr(branches, "_OPTIMAL_CHOICES", 9)
     monkeypatch.setattr(branches, "_BRANCH_WORK", 5000)
     assert answers(threads=2) == undivided
 
@@ -318,7 +318,7 @@ def test_refusals(call, error, words):
 
 
 def test_effort_buys_an_answer(monkeypatch):
-    monkeypatch.setattr(standard, "EFFORT_WORK", 1000)
+    monkeypatch.setattr(driver, "EFFORT_WORK", 1000)
     state = cube.random_state(3, seed=1)
     with pytest.raises(UndecidedError, match="effort"):
         cube.solve(state, max_length=14)
@@ -330,7 +330,7 @@ def test_effort_buys_an_answer(monkeypatch):
 
 @pytest.mark.parametrize("n", [2, 3])
 def test_a_wrong_solution_is_never_returned(monkeypatch, n):
-    solver = {2: cube.solving.pocket, 3: standard}[n]
+    solver = {2: cube.solving.pocket, 3: driver}[n]
     real = solver.solve
 
     def one_move_short(*arguments):

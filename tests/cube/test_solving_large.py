@@ -10,7 +10,7 @@ from puzzlecore import InputError, TooLargeError, UndecidedError, cube
 from puzzlecore._core import memory
 from puzzlecore.cube import Algorithm, Cube, _pieces, reference, solving
 from puzzlecore.cube._notation import parser, script
-from puzzlecore.cube._solvers.reduction import method
+from puzzlecore.cube._solvers.large import method, tuning
 from tests.support import cli
 
 HOLDS = [f"{tilt} y{q}" for tilt in ("", "x", "x2", "x'", "z", "z'") for q in range(4)]
@@ -40,11 +40,11 @@ def with_cycled(n, places):
     return Cube.from_stickers(stickers)
 
 
-@pytest.fixture(params=["inserts", "switches"])
+@pytest.fixture(params=["insertions", "network"])
 def either_way(request, monkeypatch):
     """Solve the centres of small cubes in each of the two ways."""
-    if request.param == "switches":
-        monkeypatch.setattr(method, "_MOST_WRONG_CENTRES", 0)
+    if request.param == "network":
+        monkeypatch.setattr(tuning, "MOST_WRONG_CENTRES", 0)
 
 
 @pytest.mark.parametrize("n", range(4, 13))
@@ -123,9 +123,9 @@ def test_the_parities_of_even_cubes(n):
 
 @pytest.mark.parametrize("n", [4, 5, 7, 12])
 def test_three_cycled_centres(n):
-    random = np.random.default_rng(n)
+    rng = np.random.default_rng(n)
     for orbit in _pieces.orbits(n)[1:, 1:].reshape(-1, 24):
-        cells = 4 * random.choice(6, 3, replace=False) + random.integers(4, size=3)
+        cells = 4 * rng.choice(6, 3, replace=False) + rng.integers(4, size=3)
         assert 0 < solved(with_cycled(n, orbit[cells])) <= 12
 
 
@@ -140,10 +140,10 @@ def test_a_regular_pattern_takes_far_fewer_moves_than_a_random_state():
 
 
 @pytest.mark.parametrize("n", [4, 9, 60])
-def test_no_layer_turns_twice_in_a_phrase(n):
+def test_no_layer_turns_twice_in_a_same_axis_block(n):
     moves = cube.solve(cube.random_state(n, seed=1)).moves()
-    for _, phrase in groupby(moves, key=lambda move: "URFDLB".index(move.strip("0123456789'")) % 3):
-        layers = [move.removesuffix("2").removesuffix("'") for move in phrase]
+    for _, block in groupby(moves, key=lambda move: "URFDLB".index(move.strip("0123456789'")) % 3):
+        layers = [move.removesuffix("2").removesuffix("'") for move in block]
         assert len(set(layers)) == len(layers)
 
 
@@ -176,7 +176,7 @@ def test_an_unreachable_cube_is_refused_with_its_rule():
 
 
 def test_the_limits_are_refused_at_once(monkeypatch):
-    monkeypatch.setattr(method, "verify", None)
+    monkeypatch.setattr(method, "broken_rule", None)
     with pytest.raises(TooLargeError, match="up to order 3000"):
         cube.solve(Cube(3001))
     monkeypatch.setattr(memory, "free_memory", lambda: 50_000_000)

@@ -87,14 +87,14 @@ def scramble(
         return _moves_to_random_state(n, generator(seed))
     default = {1: 3, 2: 11, 3: 25}.get(n, min(20 * (n - 2), MAX_LENGTH))
     length = integer(default if length is None else length, "length", 0, MAX_LENGTH)
-    random = generator(seed)
+    rng = generator(seed)
 
     # Each axis has a block for each of the n - 1 cuts between layers, named from the nearer face.
     cuts = max(1, n - 1)
     moves: list[str] = []
     last_axis, turned = -1, set[int]()
     while len(moves) < length:
-        draws = random.integers((3, cuts, 3), size=(length - len(moves), 3))
+        draws = rng.integers((3, cuts, 3), size=(length - len(moves), 3))
         for axis, cut, amount in draws.tolist():
             if axis != last_axis:
                 last_axis, turned = axis, set()
@@ -104,7 +104,7 @@ def scramble(
     return " ".join(moves)
 
 
-def _moves_to_random_state(n: int, random: np.random.Generator) -> str:
+def _moves_to_random_state(n: int, rng: np.random.Generator) -> str:
     if n not in _FEWEST_MOVES:
         raise InputError(
             f"uniform scrambles are for cubes of order 2 and 3, not {n}: use random moves, or "
@@ -112,7 +112,7 @@ def _moves_to_random_state(n: int, random: np.random.Generator) -> str:
         )
     while True:
         # An easy state always gets its shortest solution, so the length shows it up.
-        moves = str(solve(random_state(n, seed=random)).inverse())
+        moves = str(solve(random_state(n, seed=rng)).inverse())
         if len(moves.split()) >= _FEWEST_MOVES[n]:
             return moves.replace("2'", "2")  # scrambles give a half turn no direction
 

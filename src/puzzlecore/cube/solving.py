@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -14,16 +13,18 @@ from puzzlecore._core.memory import require_memory
 from puzzlecore._core.threads import thread_count
 from puzzlecore._core.words import counted
 from puzzlecore.cube import _stickers
-from puzzlecore.cube._notation.moves import Move, parse_move
+from puzzlecore.cube._notation.moves import Move
 from puzzlecore.cube._notation.script import Script
 from puzzlecore.cube._notation.tree import run_of
-from puzzlecore.cube._solvers import group, pocket, standard
-from puzzlecore.cube._solvers.lookups import NO_SOLUTION, OUT_OF_WORK
-from puzzlecore.cube._solvers.standard import Goal
+from puzzlecore.cube._solvers import driver
+from puzzlecore.cube._solvers.cubies.group import FACE_TURNS
+from puzzlecore.cube._solvers.driver import Options
+from puzzlecore.cube._solvers.optimal import pocket
 from puzzlecore.cube._solvers.states import UnreachableError, read, replay
+from puzzlecore.cube._solvers.tables.lookups import NO_SOLUTION, OUT_OF_WORK
 from puzzlecore.cube.batch import is_solved
 from puzzlecore.cube.checks import verify
-from puzzlecore.cube.notation import Algorithm, _holding
+from puzzlecore.cube.notation import Algorithm, _holding, from_packed
 from puzzlecore.cube.state import Cube
 from puzzlecore.errors import InputError, TooLargeError, UndecidedError
 
@@ -93,10 +94,10 @@ def solve(
     >>> cube.apply("M E x (R U')7").apply(solve(cube)).is_solved()
     True
     """
-    goal, workers = _checked_goal(max_length, optimal, effort), thread_count(threads)
+    options, workers = _checked_options(max_length, optimal, effort), thread_count(threads)
     rows = _stickers_of(state)[None]
     try:
-        return _solve_rows(rows, goal, max_length, workers, prefix=lambda row: "")[0]
+        return _solve_rows(rows, options, max_length, workers, prefix=lambda row: "")[0]
     except UnreachableError:
         raise InputError(_why_unreachable(state if isinstance(state, str) else rows[0])) from None
 
@@ -134,19 +135,23 @@ def solve_many(
     >>> solve_many([Cube(2).apply("R"), Cube(2).apply("F2 U")])
     [Algorithm("R'"), Algorithm("U' F2")]
     """
-    goal, workers = _checked_goal(max_length, optimal, effort), thread_count(threads)
+    options, workers = _checked_options(max_length, optimal, effort), thread_count(threads)
     rows = _rows_of(states)
     if not len(rows):
         return []
     try:
-        return _solve_rows(rows, goal, max_length, workers, prefix=_naming_the_state)
+        return _solve_rows(rows, options, max_length, workers, prefix=_naming_the_state)
     except UnreachableError as error:
         [row] = error.args
         raise InputError(_naming_the_state(row) + _why_unreachable(rows[row])) from None
 
 
 def _solve_rows(
-    rows: Array, goal: Goal, max_length: int | None, threads: int, prefix: Callable[[int], str]
+    rows: Array,
+    options: Options,
+    max_length: int | None,
+    threads: int,
+    prefix: Callable[[int], str],
 ) -> list[Algorithm]:
     """Hand checked colours to the solver for their order. `prefix` names a row in a message.
 
@@ -158,49 +163,46 @@ def _solve_rows(
             raise UnreachableError(int(solved.argmin()))
         return [Algorithm("") for _ in rows]
     if n <= 3:
-        return _search(rows, n, goal, threads, prefix)
-    if goal.optimal:
+        return _search(rows, n, options, threads, prefix)
+    if options.optimal:
         raise InputError(f"the shortest solution can be found only up to order 3, not {n}")
     # Imported late, so that its kernels do not slow the first solve of a small cube.
-    from puzzlecore.cube._solvers.reduction.method import solve_rows
+    from puzzlecore.cube._solvers.large import method, sequences
 
-    solutions = solve_rows(rows, n, goal.effort, threads)
-    for row, solution in enumerate(solutions if max_length is not None else ()):
-        if solution.count("layers", n) > goal.max_length:
-            raise _failure(OUT_OF_WORK, goal, prefix(row))
+    solutions = []
+    for row, turns in enumerate(method.solve_rows(rows, n, options.effort, threads)):
+        if max_length is not None and len(turns) > options.max_length:
+            raise _failure(OUT_OF_WORK, options, prefix(row))
+        solutions.append(from_packed(*sequences.numbered(turns, n), n))
     return solutions
 
 
 def _search(
-    rows: Array, n: int, goal: Goal, threads: int, prefix: Callable[[int], str]
+    rows: Array, n: int, options: Options, threads: int, prefix: Callable[[int], str]
 ) -> list[Algorithm]:
     cubes = read(rows, n)
     if n == 2:
-        solutions = pocket.solve(cubes, goal.max_length, threads)
+        solutions = pocket.solve(cubes, options.max_length, threads)
     else:
-        solutions = standard.solve(cubes, goal, threads)
+        solutions = driver.solve(cubes, options, threads)
     lengths = solutions.lengths.tolist()
     for row, length in enumerate(lengths):
         if length < 0:
-            raise _failure(length, goal, prefix(row))
+            raise _failure(length, options, prefix(row))
     replay(rows, n, solutions)
     # They share one list of moves. Naming the moves for each would be a tenth of the whole time.
+    face_turns: list[Move | None] = [*FACE_TURNS]
     return [
-        _holding(Script(_face_turns(), [run_of(moves[:length])], None), Algorithm)
+        _holding(Script(face_turns, [run_of(moves[:length])], None), Algorithm)
         for moves, length in zip(solutions.moves, lengths, strict=True)
     ]
 
 
-@cache
-def _face_turns() -> list[Move | None]:
-    return [parse_move(name, "wide") for name in group.NAMES]
-
-
-def _checked_goal(max_length: int | None, optimal: bool, effort: int) -> Goal:
+def _checked_options(max_length: int | None, optimal: bool, effort: int) -> Options:
     if not isinstance(optimal, bool | np.bool_):
         raise TypeError(f"optimal must be True or False, not {type(optimal).__name__}")
-    most = standard.ALWAYS_ENOUGH if max_length is None else integer(max_length, "max_length", 0)
-    return Goal(most, bool(optimal), integer(effort, "effort", 1))
+    most = driver.ALWAYS_ENOUGH if max_length is None else integer(max_length, "max_length", 0)
+    return Options(most, bool(optimal), integer(effort, "effort", 1))
 
 
 def _checked_order(n: int) -> int:
@@ -278,11 +280,11 @@ def _why_unreachable(state: str | Array) -> str:
     return f"this cube cannot be solved: {verdict.reason}{hint}"
 
 
-def _failure(reason: int, goal: Goal, prefix: str) -> Exception:
-    most = counted(goal.max_length, "move")
+def _failure(reason: int, options: Options, prefix: str) -> Exception:
+    most = counted(options.max_length, "move")
     if reason == NO_SOLUTION:
         return NoSolutionError(f"{prefix}this cube needs more than {most}")
     return UndecidedError(
         f"{prefix}no solution within {most} was found, nor ruled out: allow more moves, or raise "
-        f"`effort=` from {goal.effort}"
+        f"`effort=` from {options.effort}"
     )

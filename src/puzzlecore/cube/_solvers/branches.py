@@ -1,6 +1,6 @@
 """Run a long search of one cube in branches, for the sake of threads, progress and Ctrl-C.
 
-A branch is all the sequences that begin with one *opening*. Branches are judged in the order in
+A branch is all the sequences that begin with one *prefix*. Branches are judged in the order in
 which the kernel would reach them, so the answer does not depend on how the search was divided.
 """
 
@@ -16,13 +16,15 @@ import numpy as np
 from puzzlecore._core import progress
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.threads import map_ordered
-from puzzlecore.cube._solvers import exhaustive, group, two_phase
-from puzzlecore.cube._solvers.group import MOVES, UPRIGHT
-from puzzlecore.cube._solvers.lookups import OUT_OF_WORK, CornerTable, Tables
-from puzzlecore.cube._solvers.small_tables import corner_table
+from puzzlecore.cube._solvers.cubies import group
+from puzzlecore.cube._solvers.cubies.group import MOVES, UD_SYMMETRIES
+from puzzlecore.cube._solvers.optimal import ida_star
+from puzzlecore.cube._solvers.tables.lookups import OUT_OF_WORK, CornerTable, Tables
+from puzzlecore.cube._solvers.tables.small_tables import corner_table
+from puzzlecore.cube._solvers.two_phase import kociemba
 
 # With these many choices left, a branch of a typical cube takes a few milliseconds.
-_TWO_PHASE_CHOICES, _EXHAUSTIVE_CHOICES = 12, 14
+_TWO_PHASE_CHOICES, _OPTIMAL_CHOICES = 12, 14
 # A branch this much shallower takes only microseconds, and repays no thread and no symmetry.
 _SLIGHT = 3
 # A branch that needs more work than this, some tens of milliseconds, is divided and begun again.
@@ -36,38 +38,38 @@ class OutOfWorkError(Exception):
 
 
 class Branch(NamedTuple):
-    # Given an opening and an allowance: a length or a reason, the moves, and the work done.
+    # Given a prefix and an allowance: a length or a reason, the moves, and the work done.
     kernel: Callable[[bytes, int], tuple[int, bytes, int]]
-    choices: int  # that are left after the opening
-    symmetries: list[int]  # those that change neither the cube nor the opening
+    choices: int  # that are left after the prefix
+    symmetries: list[int]  # those that change neither the cube nor the prefix
     share: float  # of the progress bar
     premoves: int = 0
-    opening: bytes = b""
+    prefix: bytes = b""
 
     def divided(self) -> list[Branch]:
-        """Add each move to the opening, unless a symmetry makes it the same as an earlier one."""
-        images = group.move_images()[self.symmetries]
-        is_free = len(self.opening) in (0, self.premoves)
+        """Add each move to the prefix, unless a symmetry makes it the same as an earlier one."""
+        conjugates = group.move_conjugates()[self.symmetries]
+        is_free = len(self.prefix) in (0, self.premoves)
         moves = [
             move
-            for move in np.flatnonzero(images.min(axis=0) == np.arange(MOVES)).tolist()
-            if is_free or group.may_follow(move, self.opening[-1])
+            for move in np.flatnonzero(conjugates.min(axis=0) == np.arange(MOVES)).tolist()
+            if is_free or group.may_follow(move, self.prefix[-1])
         ]
         return [
             self._replace(
                 choices=self.choices - 1,
-                symmetries=np.compress(images[:, move] == move, self.symmetries).tolist(),
+                symmetries=np.compress(conjugates[:, move] == move, self.symmetries).tolist(),
                 share=self.share / len(moves),
-                opening=self.opening + bytes([move]),
+                prefix=self.prefix + bytes([move]),
             )
             for move in moves
         ]
 
     def run(self) -> tuple[Branch, int, bytes, int]:
-        return self, *self.kernel(self.opening, _BRANCH_WORK if self.choices else _ANY_WORK)
+        return self, *self.kernel(self.prefix, _BRANCH_WORK if self.choices else _ANY_WORK)
 
 
-class Search:
+class BranchedSearch:
     """The searches of one cube, which raise `OutOfWorkError` once their `work` exceeds `budget`."""
 
     def __init__(self, cube: Array, tables: Tables, budget: float, threads: int) -> None:
@@ -76,9 +78,9 @@ class Search:
         self._views = _distinct_views(cube)
 
     def two_phase(self, max_length: int, depth: int, label: str) -> bytes | None:
-        """Return the first solution within `max_length` that has this depth: see two_phase.pyx."""
-        search = partial(two_phase.solve_branch, self._tables, self._cube, max_length, depth)
-        counts = range(two_phase.most_premoves(depth) + 1)
+        """Return the first solution within `max_length` that has this depth: see kociemba.pyx."""
+        search = partial(kociemba.solve_branch, self._tables, self._cube, max_length, depth)
+        counts = range(kociemba.most_premoves(depth) + 1)
         share = 1 / (len(counts) * len(self._views))
         trunks = [
             Branch(partial(search, premoves, view), depth, symmetries, share, premoves)
@@ -87,17 +89,17 @@ class Search:
         ]
         return self._first_in(trunks, _TWO_PHASE_CHOICES, label)
 
-    def exhaustive(self, length: int, label: str) -> bytes | None:
+    def optimal(self, length: int, label: str) -> bytes | None:
         """Return the first solution of exactly `length` moves. None proves that there is none."""
         corners = CornerTable(*corner_table())
-        search = partial(exhaustive.solve_branch, self._tables, corners, self._cube, length)
-        trunk = Branch(search, length, _symmetries_of(self._cube, group.images(self._cube)), 1)
-        return self._first_in([trunk], _EXHAUSTIVE_CHOICES, label)
+        search = partial(ida_star.solve_branch, self._tables, corners, self._cube, length)
+        trunk = Branch(search, length, _symmetries_of(self._cube, group.conjugates(self._cube)), 1)
+        return self._first_in([trunk], _OPTIMAL_CHOICES, label)
 
     def _first_in(self, trunks: list[Branch], most_choices: int, label: str) -> bytes | None:
         threads = self._threads if trunks[0].choices >= most_choices else 1
         with progress.task(label, _WHOLE_BAR) as advance:
-            return self._judge(_thinned(trunks, most_choices), threads, advance)
+            return self._judge(_split_up(trunks, most_choices), threads, advance)
 
     def _judge(
         self, branches: Iterable[Branch], threads: int, advance: progress.Advance
@@ -116,12 +118,12 @@ class Search:
         return None
 
 
-def _thinned(branches: list[Branch], most_choices: int) -> Iterator[Branch]:
+def _split_up(branches: list[Branch], most_choices: int) -> Iterator[Branch]:
     """Divide the branches that are too deep, and those of which symmetry will save a part."""
     for branch in branches:
         is_symmetric = len(branch.symmetries) > 1
         if branch.choices > most_choices - _SLIGHT * is_symmetric:
-            yield from _thinned(branch.divided(), most_choices)
+            yield from _split_up(branch.divided(), most_choices)
         else:
             yield branch
 
@@ -129,15 +131,15 @@ def _thinned(branches: list[Branch], most_choices: int) -> Iterator[Branch]:
 def _distinct_views(cube: Array) -> dict[int, list[int]]:
     """Map each view that no symmetry makes of an earlier one to the symmetries that it has."""
     views, seen = {}, set[bytes]()
-    either_way = group.images(cube), group.images(group.inverse(cube))
+    either_way = group.conjugates(cube), group.conjugates(group.inverse(cube))
     for view, seen_as in enumerate(way[axis] for axis in group.TO_EACH_AXIS for way in either_way):
         if seen_as.tobytes() not in seen:
-            images = group.images(seen_as)[:UPRIGHT]
-            seen.update(image.tobytes() for image in images)
-            views[view] = _symmetries_of(seen_as, images)
+            conjugates = group.conjugates(seen_as)[:UD_SYMMETRIES]
+            seen.update(conjugate.tobytes() for conjugate in conjugates)
+            views[view] = _symmetries_of(seen_as, conjugates)
     return views
 
 
-def _symmetries_of(cube: Array, images: Array) -> list[int]:
-    symmetries: list[int] = np.flatnonzero((images == cube).all(axis=1)).tolist()
+def _symmetries_of(cube: Array, conjugates: Array) -> list[int]:
+    symmetries: list[int] = np.flatnonzero((conjugates == cube).all(axis=1)).tolist()
     return symmetries

@@ -10,9 +10,9 @@ import numpy as np
 from puzzlecore._core.arguments import Array
 from puzzlecore.cube import _pieces
 from puzzlecore.cube._geometry import ROTATIONS, R, U
-from puzzlecore.cube._solvers import colours, group
-from puzzlecore.cube._solvers.group import PIECES, STICKERS
-from puzzlecore.cube._solvers.lookups import MOST_MOVES, NO_SOLUTION
+from puzzlecore.cube._solvers.cubies import colours, group
+from puzzlecore.cube._solvers.cubies.group import PIECES, STICKERS
+from puzzlecore.cube._solvers.tables.lookups import MOST_MOVES, NO_SOLUTION
 
 _STILL_CORNER = 7  # DBL, which turns of U, R and F leave alone
 
@@ -22,7 +22,7 @@ class UnreachableError(Exception):
 
 
 class Solutions(NamedTuple):
-    """Moves for each of some cubes, numbered as in group.py."""
+    """Moves for each of some cubes, numbered as in cubies/group.py."""
 
     moves: Array  # uint8, in rows of MOST_MOVES
     lengths: Array  # int8: how many count, or else NO_SOLUTION or OUT_OF_WORK
@@ -33,7 +33,7 @@ class Solutions(NamedTuple):
 
 
 def read(states: Array, n: int) -> Array:
-    """Turn rows of colours from 0 to 5, of cubes of order 2 or 3, into the cubes of group.py.
+    """Turn rows of colours from 0 to 5, of cubes of order 2 or 3, into cubes of cubies/group.py.
 
     However a 3x3x3 is held, its centres count as solved. So does the DBL corner of a 2x2x2.
     """

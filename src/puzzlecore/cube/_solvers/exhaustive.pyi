@@ -1,9 +1,0 @@
-from puzzlecore._core.arguments import Array
-from puzzlecore.cube._solvers.lookups import CornerTable, Tables
-
-def solve_rows(
-    tables: Tables, cubes: Array, max_length: int, solutions: Array, lengths: Array
-) -> None: ...
-def solve_branch(
-    tables: Tables, corners: CornerTable, cube: Array, length: int, opening: bytes, allowance: int
-) -> tuple[int, bytes, int]: ...

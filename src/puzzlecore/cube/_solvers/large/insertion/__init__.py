@@ -1,0 +1,1 @@
+"""Solve one target by insertions. Begin with search.pyx."""

@@ -1,0 +1,15 @@
+from puzzlecore._core.arguments import Array
+
+def list_columns(marks: Array, columns: Array) -> None: ...
+def mark_neighbours(
+    links: Array,
+    extra_flips: Array,
+    undo_symmetry: Array,
+    undo_move: Array,
+    starts: Array,
+    columns: Array,
+    marks: Array,
+) -> None: ...
+def record(
+    marks: Array, seen: Array, entries: Array, entry_bits: int, change: int, counts: Array
+) -> None: ...
