@@ -8,8 +8,8 @@ from numpy.testing import assert_array_equal
 from PIL import Image, ImageSequence
 
 from puzzlecore import InputError, Verdict
+from puzzlecore._grids.pictures import as_png
 from puzzlecore.tromino import Tiling, draw, reference, verify
-from puzzlecore.tromino._pictures import as_png
 from tests.support import cli
 from tests.tromino.test_picture import SVG, assert_colours_show_the_tiles, pixels
 

@@ -9,9 +9,9 @@ from numpy.testing import assert_array_equal
 from PIL import Image
 
 from puzzlecore import InputError, OutputExistsError
+from puzzlecore._grids.pictures import as_png
+from puzzlecore._grids.pictures.style import PALETTE, Mark
 from puzzlecore.tromino import Tiling, is_tileable, reference
-from puzzlecore.tromino._pictures import as_png
-from puzzlecore.tromino._pictures.colouring import PALETTE
 from tests.tromino import naive
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -93,7 +93,8 @@ def test_svg_paths_enclose_exactly_the_tiles():
     ids=["full", "protanopia", "deuteranopia"],
 )
 def test_the_colours_stay_apart_for_colour_blind_readers(vision):
-    seen = 255 * np.clip((np.array(PALETTE) / 255) ** 2.2 @ np.transpose(vision), 0, 1) ** (1 / 2.2)
+    colours = np.array([*PALETTE, Mark.HOLE.colour])
+    seen = 255 * np.clip((colours / 255) ** 2.2 @ np.transpose(vision), 0, 1) ** (1 / 2.2)
     assert min(np.linalg.norm(a - b) for a, b in combinations(seen, 2)) > 40
 
 

@@ -1,4 +1,4 @@
-"""A streaming writer of 16-colour PNGs. Pillow needs the whole image in memory."""
+"""A streaming writer of PNGs with a palette. Pillow needs the whole image in memory."""
 
 import struct
 import zlib
@@ -20,12 +20,19 @@ class Band(NamedTuple):
     deflated: bytes
 
 
-def encode_band(pixels: Array) -> Band:
-    """Pack palette indices two to a byte, behind each row's filter byte, and compress them."""
+def _bit_depth(palette: Sequence[Colour]) -> int:
+    return 4 if len(palette) <= 16 else 8
+
+
+def encode_band(pixels: Array, palette: Sequence[Colour]) -> Band:
+    """Pack indices into the palette behind each row's filter byte, and compress them."""
     height, width = pixels.shape
-    rows = np.zeros((height, 1 + (width + 1) // 2), np.uint8)
-    rows[:, 1:] = pixels[:, ::2] * 16
-    rows[:, 1 : 1 + width // 2] |= pixels[:, 1::2]
+    if _bit_depth(palette) == 4:
+        rows = np.zeros((height, 1 + (width + 1) // 2), np.uint8)
+        rows[:, 1:] = pixels[:, ::2] * 16
+        rows[:, 1 : 1 + width // 2] |= pixels[:, 1::2]
+    else:
+        rows = np.pad(pixels, ((0, 0), (1, 0)))
     raw = rows.tobytes()
     deflater = zlib.compressobj(wbits=-zlib.MAX_WBITS)  # negative: no header and no checksum
     # A sync flush ends on a byte and leaves the stream open, so bands can be concatenated.
@@ -40,7 +47,7 @@ def write(
         file.write(struct.pack(">I", len(data)) + kind + data + struct.pack(">I", checksum))
 
     file.write(b"\x89PNG\r\n\x1a\n")
-    chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 4, 3, 0, 0, 0))  # 4-bit palette
+    chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, _bit_depth(palette), 3, 0, 0, 0))
     chunk(b"PLTE", b"".join(map(bytes, palette)))
     chunk(b"IDAT", b"\x78\x9c")  # the zlib header
     adler = zlib.adler32(b"")

@@ -200,7 +200,11 @@ class Picture(Drawing):
         step = max(1, _BAND_PIXELS // width)
         rows = (range(top, min(top + step, height)) for top in range(0, height, step))
         bands = map_ordered(self._band, rows, thread_count(None))
-        png.write(file, width, height, [*self._colours, _PLASTIC, _PAPER], bands)
+        png.write(file, width, height, self._palette, bands)
+
+    @property
+    def _palette(self) -> list[Colour]:
+        return [*self._colours, _PLASTIC, _PAPER]
 
     def _band(self, rows: range) -> png.Band:
         """Find for each pixel's centre the sticker that lies under it."""
@@ -225,4 +229,4 @@ class Picture(Drawing):
                 for position, half in (row, sticker_height / 2), (col, 0.5):
                     colours[abs(position % 1 - half) > half - self._inset] = plastic
             pixels[:, cols][inside] = colours
-        return png.encode_band(pixels)
+        return png.encode_band(pixels, self._palette)

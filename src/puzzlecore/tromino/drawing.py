@@ -8,8 +8,10 @@ from numpy.typing import ArrayLike
 from puzzlecore._core.slicing import Window
 from puzzlecore._core.words import with_article
 from puzzlecore._grids.labels import as_board
+from puzzlecore._grids.pictures.of_labels import scene_of
 from puzzlecore._grids.shapes import board_name
-from puzzlecore.tromino._pictures.of_labels import scene_of
+from puzzlecore.tromino._pictures.colouring import style_of
+from puzzlecore.tromino._pictures.of_labels import read_codes
 from puzzlecore.tromino._verifier.regions import Outline
 from puzzlecore.tromino._verifier.stores import holds_codes, place_on_whole, recorded_region
 from puzzlecore.tromino.checks import verify, verify_codes
@@ -83,7 +85,10 @@ class _BoardPicture(Picture):
         cells = recorded_region(board) if region is None else footprint(region)
         shape, origin = place_on_whole(board)
         outline = Outline(cells, origin) if cells and cells.shape == shape else None
-        self._scene = scene_of(board, codes or holds_codes(board), verdict, window, cell, outline)
+        is_codes = codes or holds_codes(board)
+        read = partial(read_codes, board, is_codes, outline)
+        style = style_of("shape" if outline else "any")
+        self._scene = scene_of(board, read, style, verdict, window, cell, labelled=not is_codes)
         name = with_article(board_name(board.shape))
         self._subject, self._threads = f"{name} board, {'valid' if verdict else 'invalid'}", None
         self._recipe = (

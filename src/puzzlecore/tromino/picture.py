@@ -5,8 +5,8 @@ from typing import Any, BinaryIO
 from puzzlecore._core import slicing
 from puzzlecore._core.slicing import Window
 from puzzlecore._draw.drawing import Drawing
-from puzzlecore.tromino._pictures import as_png
-from puzzlecore.tromino._pictures.of_tiling import Tiled, scene_of
+from puzzlecore._grids.pictures import as_png
+from puzzlecore._grids.pictures.of_tiling import Tiled, scene_of
 
 __all__ = ["Picture"]
 
@@ -59,7 +59,7 @@ class Picture(Drawing):
         str
             The text of the file.
         """
-        from puzzlecore.tromino._pictures import as_svg  # slow to load
+        from puzzlecore._grids.pictures import as_svg  # slow to load
 
         return as_svg.paint(self._scene)
 

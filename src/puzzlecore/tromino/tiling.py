@@ -14,6 +14,8 @@ from puzzlecore._core.slicing import Ranges, Window
 from puzzlecore._core.threads import thread_count
 from puzzlecore._core.words import spell
 from puzzlecore._grids import shapes
+from puzzlecore._grids.pictures.scene import around
+from puzzlecore._grids.pictures.style import Style
 from puzzlecore._grids.shapes import Cell, Size
 from puzzlecore._io import files
 from puzzlecore._io.any_array import read_ranges
@@ -26,8 +28,7 @@ from puzzlecore.tromino._layouts.bricks import plan
 from puzzlecore.tromino._layouts.rectangle import RectangleLayout
 from puzzlecore.tromino._layouts.square import SquareLayout
 from puzzlecore.tromino._layouts.tileable import why_untileable
-from puzzlecore.tromino._pictures.colouring import Colouring, colour_cells
-from puzzlecore.tromino._pictures.scene import around
+from puzzlecore.tromino._pictures.colouring import Colouring, style_of
 from puzzlecore.tromino.picture import Picture
 from puzzlecore.verdict import Verdict
 
@@ -286,7 +287,7 @@ class Tiling:
         require_memory(needed, "this text", "choose a window, or save it")
         inks = None
         if colour:
-            inks = colour_cells(self._shown_codes(ranges), ranges, self._colouring)
+            inks = self._style.colour_cells(self._shown_codes(ranges), ranges)
         return writing.grid((self.codes if codes else self.ids).read(window), inks)
 
     def picture(
@@ -361,7 +362,7 @@ class Tiling:
         if suffix in (".png", ".svg"):
             Picture(self, window, cell, numbers, threads, ring=ring).save(path, overwrite=overwrite)
         elif suffix == ".gif":
-            from puzzlecore.tromino._pictures import as_gif  # which loads Pillow
+            from puzzlecore._grids.pictures import as_gif  # which loads Pillow
 
             as_gif.save(self, path, window, cell, numbers, ring, threads, overwrite)
         elif numbers or cell is not None or ring is not None:
@@ -379,6 +380,10 @@ class Tiling:
     @property
     def _colouring(self) -> Colouring:
         return "classic" if shapes.is_classic(self._shape) else "any"
+
+    @property
+    def _style(self) -> Style:
+        return style_of(self._colouring)
 
     def _shown_codes(self, where: Ranges) -> Array:
         return read_ranges(self.codes, where)

@@ -1,1 +1,1 @@
-"""How boards are coloured and painted."""
+"""What `_grids.pictures` must be told of trominoes: their codes and their colours."""

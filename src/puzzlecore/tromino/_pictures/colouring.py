@@ -1,45 +1,29 @@
-"""Colours that always differ between tiles that share an edge, in any window of any board.
+"""How trominoes look. Those that share an edge differ in colour, in any window of any board.
 
 A tile's colour depends only on where its 2x2 box lies, which each of its cells knows from its
 code. No two tiles have the same box.
 """
 
-from functools import cache
+from functools import cache, partial
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.slicing import Ranges
-from puzzlecore._draw.colours import BLACK, WHITE, Colour
+from puzzlecore._draw.colours import Colour
+from puzzlecore._grids.pictures.style import FIXED_INKS, PALETTE, Mark, Part, Style
 
-# Okabe and Ito's palette for colour-blind readers, with a light grey added and the blue
-# darkened (protanopes see theirs as close to the purple), then the hole's black.
-PALETTE: list[Colour] = [
-    (86, 180, 233),
-    (240, 228, 66),
-    (213, 94, 0),
-    (0, 158, 115),
-    (230, 159, 0),
-    (0, 92, 165),
-    (204, 121, 167),
-    (236, 236, 236),
-    BLACK,
-]
-OUTLINE: Colour = (40, 40, 40)
-GRID: Colour = (205, 205, 205)
-RED: Colour = (230, 0, 35)
 MID_GREY: Colour = (150, 150, 150)
-INKS = [*PALETTE, WHITE, RED, OUTLINE, GRID, MID_GREY]
-HOLE = INKS.index(BLACK)
+INKS = [*PALETTE, *FIXED_INKS, MID_GREY]
 
 # No cell of a tile has a code whose own corner is the missing one, so pictures use those too.
 HOLE_CODE, UNLAID_CODE, FAULTY_CODE, OUTSIDE_CODE = 0, 5, 10, 15
-_INK_OF_CODE = {
-    HOLE_CODE: HOLE,
-    UNLAID_CODE: INKS.index(WHITE),
-    FAULTY_CODE: INKS.index(RED),
-    OUTSIDE_CODE: INKS.index(WHITE),
+_MARKS = {
+    HOLE_CODE: Mark.HOLE,
+    UNLAID_CODE: Mark.UNLAID,
+    FAULTY_CODE: Mark.FAULTY,
+    OUTSIDE_CODE: Mark.OUTSIDE,
 }
 
 # Three colours for the recursion on a 2^k square; eight for any tiling; or those eight for a shape
@@ -48,6 +32,17 @@ Colouring: TypeAlias = Literal["classic", "any", "shape"]
 
 _CODES = 16
 _PERIOD = 8  # cells, after which the colours repeat both ways
+
+
+@cache
+def style_of(colouring: Colouring) -> Style:
+    corners = (0, 0), (0, 1), (1, 0), (1, 1)
+    legend = [
+        _MARKS.get(4 * missing + own)
+        or Part(corners[:missing] + corners[missing + 1 :], corners[own])
+        for missing, own in np.ndindex(4, 4)
+    ]
+    return Style(legend, INKS, partial(_colour_cells, colouring))
 
 
 def _colour_of_box(row: int, col: int, colouring: Colouring) -> int:
@@ -61,7 +56,7 @@ def _colour_of_box(row: int, col: int, colouring: Colouring) -> int:
     return INKS.index(MID_GREY) if colouring == "shape" and colour == 7 else colour
 
 
-def colour_cells(codes: Array, where: Ranges, colouring: Colouring) -> Array:
+def _colour_cells(colouring: Colouring, codes: Array, where: Ranges) -> Array:
     """Return each cell's index into INKS, given its code and its place on the board."""
     colours = np.empty_like(codes)
     phases = (np.arange(codes.shape[1]) + where[1].start % _PERIOD) % _PERIOD
@@ -76,7 +71,9 @@ def colour_cells(codes: Array, where: Ranges, colouring: Colouring) -> Array:
 def _tables(colouring: Colouring) -> Array:
     """Tabulate the colours by row phase, then by 16 * column phase + code."""
     colours = [
-        _INK_OF_CODE.get(code, _colour_of_box(row - code % 4 // 2, col - code % 2, colouring))
+        INKS.index(_MARKS[code].colour)
+        if code in _MARKS
+        else _colour_of_box(row - code % 4 // 2, col - code % 2, colouring)
         for row, col, code in np.ndindex(_PERIOD, _PERIOD, _CODES)
     ]
     return np.array(colours, np.uint8).reshape(_PERIOD, -1)

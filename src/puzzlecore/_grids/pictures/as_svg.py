@@ -2,25 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from html import escape
+from itertools import groupby, pairwise
 
 from puzzlecore._draw.colours import BLACK, WHITE, Colour, css
+from puzzlecore._grids.pictures.scene import Scene
+from puzzlecore._grids.pictures.style import GRID, OUTLINE, RED, Mark, Part
+from puzzlecore._grids.shapes import Cell
 from puzzlecore.errors import InputError
-from puzzlecore.tromino._pictures.colouring import (
-    FAULTY_CODE,
-    GRID,
-    HOLE_CODE,
-    OUTLINE,
-    OUTSIDE_CODE,
-    RED,
-    UNLAID_CODE,
-)
-from puzzlecore.tromino._pictures.scene import Scene
 
 MAX_CELLS = 512 * 512  # about 3 MB of paths; browsers crawl beyond
 
-# The L with each corner missing, as a path from the top left of its box.
-_SHAPES = ["m1 0h1v2h-2v-1h1z", "h1v1h1v1h-2z", "h2v2h-1v-1h-1z", "h2v1h-1v1h-1z"]
 _BASELINE = 0.35  # below the middle of a digit, as a share of the font's size
 
 
@@ -40,28 +33,51 @@ def paint(scene: Scene) -> str:
 
 def _cells(scene: Scene) -> Iterator[str]:
     tiles: dict[Colour, dict[str, None]] = defaultdict(dict)  # ordered sets of paths
-    others: dict[int, list[tuple[int, int]]] = {HOLE_CODE: [], UNLAID_CODE: [], FAULTY_CODE: []}
-    for row, col, code, colour in scene.cells():
-        missing, own = divmod(code, 4)
-        if code in others:
-            others[code].append((col, row))
-        elif code != OUTSIDE_CODE:
-            tiles[colour][f"M{col - own % 2} {row - own // 2}{_SHAPES[missing]}"] = None
+    others: dict[Mark, list[tuple[int, int]]] = defaultdict(list)
+    outline = cache(_outline)
+    for row, col, look, colour in scene.cells():
+        if isinstance(look, Part):
+            tiles[colour][f"M{col - look.own[1]} {row - look.own[0]}{outline(look.tile)}"] = None
+        else:
+            others[look].append((col, row))
 
     stroke = 2 * scene.line / scene.cell
-    if squares := "".join(f"M{x} {y}h1v1h-1z" for x, y in others[UNLAID_CODE]):
+    if squares := "".join(f"M{x} {y}h1v1h-1z" for x, y in others[Mark.UNLAID]):
         paint = f'fill="{css(WHITE)}" stroke="{css(GRID)}" stroke-width="{stroke:.4g}"'
         yield f'<path {paint} d="{squares}"/>'
     yield f'<g stroke="{css(OUTLINE)}" stroke-width="{stroke:.4g}" shape-rendering="crispEdges">'
     for colour, paths in tiles.items():
         yield f'<path fill="{css(colour)}" d="{"".join(paths)}"/>'
     yield "</g>"
-    if squares := "".join(f"M{x}.05 {y}.05h.9v.9h-.9z" for x, y in others[FAULTY_CODE]):
+    if squares := "".join(f"M{x}.05 {y}.05h.9v.9h-.9z" for x, y in others[Mark.FAULTY]):
         fill = css(WHITE if scene.line else RED)
         yield f'<path fill="{fill}" stroke="{css(RED)}" stroke-width="0.1" d="{squares}"/>'
-    for x, y in others[HOLE_CODE]:
+    for x, y in others[Mark.HOLE]:
         yield f'<rect x="{x}" y="{y}" width="1" height="1" fill="{css(BLACK)}"/>'
         yield f'<circle cx="{x + 0.5}" cy="{y + 0.5}" r="0.2" fill="{css(WHITE)}"/>'
+
+
+def _outline(tile: tuple[Cell, ...]) -> str:
+    """Trace a tile from the top left of its box: clockwise, and the other way round its holes."""
+    edges = set()
+    for row, col in tile:
+        corners = (row, col), (row, col + 1), (row + 1, col + 1), (row + 1, col), (row, col)
+        edges |= set(pairwise(corners))
+    border = sorted(edge for edge in edges if edge[::-1] not in edges)
+    path, pen = "", (0, 0)
+    while border:
+        at = start = border[0][0]
+        steps = []
+        while edge := next((edge for edge in border if edge[0] == at), None):
+            border.remove(edge)
+            steps.append((edge[1][0] - at[0], edge[1][1] - at[1]))
+            at = edge[1]
+        sides = [(step, len(list(run))) for step, run in groupby(steps)]
+        path += f"m{start[1] - pen[1]} {start[0] - pen[0]}" if start != pen else ""
+        for (down, right), length in sides[:-1]:
+            path += f"v{down * length}" if down else f"h{right * length}"
+        path, pen = path + "z", start
+    return path
 
 
 def _labels(scene: Scene) -> Iterator[str]:

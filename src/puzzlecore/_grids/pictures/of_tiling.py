@@ -7,17 +7,17 @@ from puzzlecore._core import slicing
 from puzzlecore._core.arguments import Array, integer
 from puzzlecore._core.slicing import Ranges, Window
 from puzzlecore._draw.colours import BLACK
+from puzzlecore._grids.pictures import scene
+from puzzlecore._grids.pictures.scene import Ring, Scene
+from puzzlecore._grids.pictures.style import Mark, Style
 from puzzlecore._grids.shapes import Cell
 from puzzlecore._io.any_array import read_ranges
 from puzzlecore.errors import InputError
 from puzzlecore.lazy import LazyArray
-from puzzlecore.tromino._pictures import scene
-from puzzlecore.tromino._pictures.colouring import UNLAID_CODE, Colouring
-from puzzlecore.tromino._pictures.scene import Ring, Scene
 
 
 class Tiled(Protocol):
-    """What pictures and files need of a `Tiling`."""
+    """What pictures need of a tiling."""
 
     @property
     def shape(self) -> Cell: ...
@@ -28,7 +28,7 @@ class Tiled(Protocol):
     @property
     def ids(self) -> LazyArray: ...
     @property
-    def _colouring(self) -> Colouring: ...
+    def _style(self) -> Style: ...
     def _shown_codes(self, where: Ranges) -> Array: ...
 
 
@@ -56,7 +56,7 @@ def scene_of(
     def read_codes(where: Ranges) -> Array:
         codes = tiling._shown_codes(where)
         if last_id is not None:
-            codes[read_ranges(tiling.ids, where) > last_id] = UNLAID_CODE
+            codes[read_ranges(tiling.ids, where) > last_id] = tiling._style.code_of(Mark.UNLAID)
         return codes
 
     def read_labels(where: Ranges) -> Callable[[Cell], str]:
@@ -67,7 +67,7 @@ def scene_of(
         ranges,
         cell,
         read_codes,
-        tiling._colouring,
+        tiling._style,
         read_labels if numbers else None,
         digits,
         Ring(tiling.hole, BLACK) if ring and tiling.hole else None,

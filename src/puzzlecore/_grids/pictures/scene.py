@@ -10,8 +10,8 @@ from puzzlecore._core import slicing
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.slicing import Ranges
 from puzzlecore._draw.colours import WHITE, Colour, ink_on
+from puzzlecore._grids.pictures.style import Mark, Part, Style
 from puzzlecore._grids.shapes import Cell
-from puzzlecore.tromino._pictures.colouring import FAULTY_CODE, INKS, Colouring, colour_cells
 
 MAX_CELL = 256  # pixels
 OUTLINED_FROM = 6
@@ -46,7 +46,7 @@ class Scene:
     ranges: Ranges
     cell: int
     read_codes: Callable[[Ranges], Array]  # of any part of the window
-    colouring: Colouring = "any"
+    style: Style
     read_labels: Callable[[Ranges], Callable[[Cell], str]] | None = None
     label_length: int = 1  # characters, at most
     ring: Ring | None = None
@@ -79,23 +79,26 @@ class Scene:
         x, y = (col + 0.5) * self.cell, (row + 0.5) * self.cell
         return Circle(x, y, radius, radius / 5, self.ring.colour)
 
-    def cells(self) -> Iterator[tuple[int, int, int, Colour]]:
-        """Yield the row, column, code and colour of each cell of a small window."""
+    def cells(self) -> Iterator[tuple[int, int, Part | Mark, Colour]]:
+        """Yield the row, column, look and colour of each cell of a small window."""
         codes = self.read_codes(self.ranges)
-        colours = colour_cells(codes, self.ranges, self.colouring)
+        inks = self.style.colour_cells(codes, self.ranges)
         for (row, col), code in np.ndenumerate(codes):
-            yield row, col, int(code), INKS[colours[row, col]]
+            yield row, col, self.style.legend[code], self.style.inks[inks.item(row, col)]
 
     def labels(self) -> Iterator[tuple[int, int, str, Colour]]:
-        """Yield the row, column, text and ink of each label: on the elbows, and on faulty cells."""
+        """Yield the row, column, text and ink of each label: one to a tile or a faulty cell."""
         if self.read_labels is None:
             return
         label_at = self.read_labels(self.ranges)
-        for row, col, code, colour in self.cells():
-            missing, own = divmod(code, 4)
-            if missing + own == 3 or code == FAULTY_CODE:  # the elbow faces the missing corner
-                paper = WHITE if code == FAULTY_CODE else colour
-                yield row, col, label_at((row, col)), ink_on(paper)
+        bearers = {
+            look for look in self.style.legend if isinstance(look, Part) and look.bears_label
+        }
+        for row, col, look, colour in self.cells():
+            if look is Mark.FAULTY:
+                yield row, col, label_at((row, col)), ink_on(WHITE)
+            elif look in bearers:
+                yield row, col, label_at((row, col)), ink_on(colour)
 
 
 def font_size(cell: int, label_length: int) -> int:

@@ -1,4 +1,4 @@
-"""Animate the tiles arriving in the order of their ids: for a 2^k square, the recursion's."""
+"""Animate the tiles arriving in the order of their ids."""
 
 from collections.abc import Iterator
 from typing import BinaryIO
@@ -9,15 +9,15 @@ from PIL import Image
 from puzzlecore._core import progress
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.slicing import Window
+from puzzlecore._grids.pictures.as_png import image_of
+from puzzlecore._grids.pictures.of_tiling import Tiled, scene_of
+from puzzlecore._grids.pictures.scene import Scene
 from puzzlecore._io.files import PathLike, whole_file
 from puzzlecore.errors import InputError
-from puzzlecore.tromino._pictures.as_png import image_of
-from puzzlecore.tromino._pictures.of_tiling import Tiled, scene_of
-from puzzlecore.tromino._pictures.scene import Scene
 
 MAX_SIDE = 2048  # pixels
 
-_MOST_STEPS = 341  # the tiles of a 32x32 board; past either limit, several come at a time
+_MOST_STEPS = 341  # the trominoes of a 32x32 board; past either limit, several come at a time
 _MOST_PIXELS = 1 << 28  # of all the frames together, since Pillow holds them until the end
 # In milliseconds. Browsers slow down frames that are shorter than the shortest.
 _WHOLE_TIME, _SHORTEST_STEP, _LONGEST_STEP, _FINAL_PAUSE = 20_000, 40, 600, 3000
