@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -39,6 +40,15 @@ def python(source, **options):
     )
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+@contextmanager
+def saved_as(content):
+    """Give the name of a file that holds some text or bytes."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "a.txt"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        yield path
 
 
 def wait_until(condition):

@@ -26,6 +26,8 @@ def contents(path):
     ],
 )
 def test_saving_a_tiling(folder, suffix, flags, options):
+    if suffix in (".png", ".svg", ".gif"):  # for which the command refuses it
+        flags = flags.replace("--codes", "")
     cli(f"tromino tile 10x13 --hole 4,5 -o a{suffix} {flags}")
     tromino.Tiling((10, 13), (4, 5)).save(f"b{suffix}", **options)
     assert contents(Path(f"a{suffix}")) == contents(Path(f"b{suffix}"))
@@ -92,8 +94,10 @@ def in_python(family, flags):
             verdict = debruijn.verify(debruijn.read("input.txt").symbols)
         else:
             size = value("--size") and (2 * [*map(int, value("--size").split("x"))])[:2]
+            lines = value("--lines") and tuple(map(int, value("--lines").split("-")))
+            board = tromino.read("input.txt", size=size, lines=lines, strict="--strict" in flags)
             verdict = tromino.verify(
-                tromino.read("input.txt", size=size, strict="--strict" in flags).labels,
+                board.labels,
                 hole=value("--hole") and tuple(map(int, value("--hole").split(","))),
                 hole_label=-1 if "--hole-label=-1" in flags else None,
                 numbered="--numbered" in flags,

@@ -79,6 +79,8 @@ def test_no_summary_is_cut_short(words):
 @pytest.mark.parametrize("words", LEAVES)
 def test_each_command_has_examples_that_work(folder, words):
     tromino.Tiling(8, (2, 5)).save("board.txt")
+    (folder / "answers").mkdir()
+    tromino.Tiling(8, (2, 5)).save("answers/a.txt")
     (folder / "answer.txt").write_text("0011")
     (folder / "shape.txt").write_text("##.\n###\n.#.\n")
     (folder / "answer.csv").write_text("1,1,0\n1,2,2\n0,2,0\n")
@@ -91,4 +93,4 @@ def test_each_command_has_examples_that_work(folder, words):
     assert examples
     for example in examples:
         assert example.startswith(words.strip())
-        cli(*shlex.split(example.replace("answers/*", "board")))
+        cli(*shlex.split(example))

@@ -110,7 +110,7 @@ def test_verify_names_the_first_fault():
         ("at 8 8,8 --hole 0,0", 2, "off the 8x8 board"),
         ("verify missing.txt", 2, "No such file"),
         ("verify missing.zarr", 2, "No such file"),
-        ("verify .", 2, "not a Zarr array"),
+        ("verify .", 2, "has no files to check"),
     ],
 )
 def test_refusals(folder, command, code, words):

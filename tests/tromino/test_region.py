@@ -49,7 +49,7 @@ def test_masks_in_any_form(mask):
         ("", InputError, "empty"),
         (["..", ".."], InputError, "empty"),
         (np.zeros((3, 3), bool), InputError, "empty"),
-        (["###", "##"], InputError, "ragged: line 2 has 2 places, but line 1 has 3"),
+        (["###", "##"], InputError, "line 2 has 2 cells, but line 1 has 3"),
         ([[1, 1], [1]], InputError, "differ in length"),
         (["#?.", "###"], InputError, "cannot tell what '\\?' means"),
         ([True, True], InputError, "rows and columns"),

@@ -1,23 +1,19 @@
 """Read text as people's editors, shells and spreadsheets save it."""
 
-import codecs
+import json
 import os
 import re
 import sys
+import zlib
 from contextlib import nullcontext
+from typing import Any
 
 from puzzlecore._core.memory import require_memory
 from puzzlecore._core.words import format_bytes
 from puzzlecore._io.files import PathLike, refuse_url
 from puzzlecore.errors import InputError
 
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
+_COPIES = 4  # of a file, while it is decoded and its prose is skipped
 _BLOCK_BYTES = 1 << 20
 _DOS_END_OF_FILE = "\x1a"
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")  # such as a colour
@@ -30,32 +26,37 @@ def name_of(path: PathLike) -> str:
 
 
 def read_text(path: PathLike, limit: int, advice: str) -> str:
-    """Return the text of a file of at most `limit` bytes; "-" is standard input."""
+    """Return the text of a file of at most `limit` bytes, once unzipped; "-" is standard input."""
     name = name_of(path)
     refuse_url(path)
-    too_long = InputError(f"{name} is longer than the limit of {format_bytes(limit)}: {advice}")
-    try:
-        size = 0 if path == "-" else os.path.getsize(path)  # a pipe says 0, whatever it will give
+
+    def admit(size: int) -> None:
         if size > limit:
-            raise too_long
-        require_memory(2 * size, f"reading {name}", advice)
-        with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
-            blocks = [file.read(size)] if size else []
-            while block := file.read(_BLOCK_BYTES):
+            raise InputError(f"{name} is longer than the limit of {format_bytes(limit)}: {advice}")
+        require_memory(_COPIES * size, f"reading {name}", advice)
+
+    try:
+        admit(size := 0 if path == "-" else os.path.getsize(path))  # a pipe says 0
+        with _opened(path) as file:
+            blocks = [file.read(size)]
+            size = len(blocks[0])
+            while block := file.read(max(_BLOCK_BYTES, size // 8)):
                 blocks.append(block)
-                size += len(block)
-                if size > limit:
-                    raise too_long
-    except OSError as error:
-        raise InputError(f"cannot read {name}: {error.strerror}") from None
-    # Each step lets go of the one before, so that there are never more than two copies.
-    blocks[:] = [b"".join(blocks)]
+                admit(size := size + len(block))
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"cannot read {name}: {getattr(error, 'strerror', '') or error}") from None
+    blocks[:] = [b"".join(blocks)]  # each step lets go of the one before
     return _tidied(_decoded(blocks.pop(), name))
 
 
-def decode(data: bytes, name: str) -> str:
-    """Decode UTF-8, UTF-16, UTF-32 or Windows-1252, and end every line in a plain newline."""
-    return _tidied(_decoded(data, name))
+def _opened(path: PathLike) -> Any:
+    if path == "-":
+        return nullcontext(sys.stdin.buffer)
+    if os.fspath(path).lower().endswith(".gz"):
+        import gzip
+
+        return gzip.open(path)
+    return open(path, "rb")
 
 
 def whole_number(text: str) -> int | None:
@@ -71,13 +72,16 @@ def whole_number(text: str) -> int | None:
 
 
 def _decoded(data: bytes, name: str) -> str:
-    for encoding in _likely_encodings(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text
+    from charset_normalizer import from_bytes
+
+    # The first of these that fits. Chunks of 0 turn off the guess at which reads best as a
+    # language, since a drawing such as "# # #" reads best as something else.
+    encodings = [json.detect_encoding(data).removesuffix("-sig"), "cp1252"]
+    match = from_bytes(
+        data, steps=1, chunk_size=0, cp_isolation=encodings, preemptive_behaviour=False
+    ).best()
+    if match is not None and "\0" not in (text := str(match)):
+        return text
     if data.startswith(b"\x93NUMPY"):
         raise InputError(f"{name} is a .npy file, which cannot be read as a stream: give its name")
     if data.startswith((b"\x89PNG", b"\xff\xd8\xff")):
@@ -85,18 +89,6 @@ def _decoded(data: bytes, name: str) -> str:
             f"{name} is not text but a picture; where one will do, give its file's name"
         )
     raise InputError(f"{name} is not text: save it as UTF-8")
-
-
-def _likely_encodings(data: bytes) -> list[str]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return [encoding]
-    # Without its mark, UTF-16 shows by the zeros in every other byte of ASCII characters.
-    head = data[:1024]
-    even_zeros, odd_zeros = head[::2].count(0), head[1::2].count(0)
-    if max(even_zeros, odd_zeros) > len(head) // 4 and not min(even_zeros, odd_zeros):
-        return ["utf-16-be" if even_zeros else "utf-16-le"]
-    return ["utf-8-sig", "cp1252"]
 
 
 def _tidied(text: str) -> str:

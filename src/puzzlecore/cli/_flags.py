@@ -33,6 +33,7 @@ _PHRASES = {
     "alphabet=[...]": "--words",
     "Cube(n).apply(moves)": "cube solve --scramble",
     "lines=(a, b)": "--lines A-B",
+    "Region.from_cells": "Python's Region.from_cells",
     "stutter=False": "--no-stutter",
     "tile(seed=...)": "tile --seed",
     "verify_codes": "--codes",
@@ -55,5 +56,5 @@ def _as_flag(match: re.Match[str]) -> str:
     if not equals or name not in _FLAGS:
         return match[0]
     value = re.sub(r"^\((\d+), (\d+)\)$", r"\1-\2", value)
-    value = re.sub(r"^'(\w+)'$", r"\1", value)
+    value = re.sub(r"^'([\w.]+)'$", r"\1", value)
     return _FLAGS[name] if value in ("", "True") else f"{_FLAGS[name]} {value}"

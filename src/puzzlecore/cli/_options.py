@@ -13,6 +13,9 @@ Force = Annotated[bool, typer.Option("--force", help="Replace an existing output
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Threads = Annotated[int | None, typer.Option(metavar="N", help="Default: every usable core.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Skip nothing in the file.")]
+Lines = Annotated[
+    str | None, typer.Option(metavar="A-B", help="Read only these lines of the file, from 1.")
+]
 Seed = Annotated[int | None, typer.Option(metavar="S", help="Make the random choices repeatable.")]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Let this Dask cluster write the .zarr.")
@@ -31,6 +34,16 @@ def parse_number(text: str, name: str) -> int:
     sign, base, exponent = match.groups()
     number: int = int(base) ** int(exponent or 1)
     return -number if sign == "-" else number
+
+
+def parse_lines(text: str | None, name: str = "--lines") -> tuple[int, int] | None:
+    """Read A-B, or A alone."""
+    if text is None:
+        return None
+    span = re.fullmatch(r"(\d{1,18})(?: *[-:,] *(\d{1,18}))?", text.strip())
+    if span is None:
+        raise InputError(f"{name} must be a first and a last line, such as 7-10, not {text!r}")
+    return int(span[1]), int(span[2] or span[1])
 
 
 def parse_window(
@@ -64,6 +77,11 @@ def parse_window(
 
 def suffix_of(output: str | None) -> str:
     return "" if output is None else Path(output).suffix.lower()
+
+
+def check_force(force: bool, output: str | None) -> None:
+    if force and output in (None, "-"):
+        raise InputError("--force lets a file be replaced: add -o FILE")
 
 
 def check_scheduler(scheduler: str | None, output: str | None) -> None:

@@ -8,9 +8,9 @@ from puzzlecore._core.arguments import Array, integer
 from puzzlecore._core.memory import require_memory
 from puzzlecore._io.decoding import read_text
 from puzzlecore._io.files import PathLike, refuse_url
+from puzzlecore._io.text.passage import Passage, refuse_lines
 from puzzlecore.debruijn._formats.grid_reading import parse_grid, read_picture
 from puzzlecore.debruijn._formats.sequence_text import parse_sequence
-from puzzlecore.debruijn._formats.tokens import ADVICE
 from puzzlecore.debruijn._formats.word_text import parse_words
 from puzzlecore.debruijn._symbols.alphabet import MAX_N, Symbols, Words, as_alphabet
 from puzzlecore.errors import InputError
@@ -21,7 +21,7 @@ __all__ = ["SavedSequence", "read", "read_words"]
 
 MAX_BYTES = 2 << 30
 
-_COPIES_OF_WORDS = 8  # a short string takes several times its length
+_COPIES_OF_WORDS = 16  # a short string takes several times its length
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +51,7 @@ def read(
     *,
     alphabet: Symbols | None = None,
     n: int | None = None,
+    lines: tuple[int, int] | None = None,
     strict: bool = False,
     grid: bool = False,
 ) -> SavedSequence:
@@ -64,6 +65,8 @@ def read(
         With letters, each character of the text is a symbol, even a space or a comma among them.
     n : int, optional
         The length of a window. It overrules what the file states, and with 1, admits a lone word.
+    lines : (int, int), optional
+        The first and the last line to read, from 1. They settle a file that is unclear.
     strict : bool
         Whether to refuse a file with anything in it that would be skipped.
     grid : bool
@@ -89,17 +92,20 @@ def read(
     n = None if n is None else integer(n, "n", 1, MAX_N)
     alphabet = None if alphabet is None else as_alphabet(alphabet).symbols
     if is_stored(path):
+        refuse_lines(path, lines)
         stored = storage.load(path)
         n, alphabet = n or stored.content.get("n"), alphabet or stored.content.get("k")
         return SavedSequence(stored, (str(stored.dtype),), n, alphabet)
     symbols: str | list[str] | Array
     if grid and Path(path).suffix.lower() == ".png":
         refuse_url(path)
+        refuse_lines(path, lines)
         symbols, notes = read_picture(path)
     elif grid:
-        symbols, notes = parse_grid(read_text(path, MAX_BYTES, ADVICE), alphabet, strict)
+        symbols, notes = parse_grid(Passage.read(path, "grid", MAX_BYTES, lines, strict), alphabet)
     else:
-        symbols, notes, n = parse_sequence(read_text(path, MAX_BYTES, ADVICE), alphabet, n, strict)
+        passage = Passage.read(path, "sequence", MAX_BYTES, lines, strict)
+        symbols, notes, n = parse_sequence(passage, alphabet, n)
     return SavedSequence(symbols, tuple(notes), n, alphabet)
 
 

@@ -12,8 +12,8 @@ from puzzlecore._core.arguments import Array
 from puzzlecore._core.words import with_article
 from puzzlecore._grids.labels import BLANKS, Labels, as_board
 from puzzlecore._grids.shapes import Cell, Size, board_name, checked_shape
-from puzzlecore._io.decoding import read_text
 from puzzlecore._io.files import PathLike
+from puzzlecore._io.text.passage import Passage, refuse_lines
 from puzzlecore.errors import WrongSizeError
 from puzzlecore.storage import StoredArray
 from puzzlecore.storage.files import is_stored
@@ -66,7 +66,8 @@ class SavedBoard:
         if not names:
             return keys
         labels = keys.astype(object)
-        table = np.array([math.nan if name in BLANKS else name for name in names], object)
+        blanks = {name for name in BLANKS if names.count(name) > 1}  # each of which has two keys
+        table = np.array([math.nan if name in blanks else name for name in names], object)
         labels[keys < 0] = table[-1 - keys[keys < 0]]
         return labels
 
@@ -80,7 +81,13 @@ class SavedBoard:
         return f"<SavedBoard: {board_name(self.shape)}, {'; '.join(self._notes)}>"
 
 
-def read(path: PathLike, *, size: Size | None = None, strict: bool = False) -> SavedBoard:
+def read(
+    path: PathLike,
+    *,
+    size: Size | None = None,
+    lines: tuple[int, int] | None = None,
+    strict: bool = False,
+) -> SavedBoard:
     """Read a board from text, a .npy file or a Zarr store, as ``tromino verify`` does.
 
     Parameters
@@ -88,7 +95,9 @@ def read(path: PathLike, *, size: Size | None = None, strict: bool = False) -> S
     path : str or path-like
         The file, or "-" for standard input.
     size : int or (int, int), optional
-        The size that the board must have. It also decides which lines of text are its rows.
+        The size that the board must have.
+    lines : (int, int), optional
+        The first and the last line to read, from 1. They settle a file that is unclear.
     strict : bool
         Whether to refuse a file with anything in it that would be skipped.
 
@@ -112,7 +121,7 @@ def read(path: PathLike, *, size: Size | None = None, strict: bool = False) -> S
     ([[1, 1, 2], [1, 2, 2]], ('cells separated by commas', 'line 1 skipped as text'))
     """
     shape = None if size is None else checked_shape(size)
-    board = _read_stored(path) if is_stored(path) else _read_text(path, shape, strict)
+    board = _read_stored(path, lines) if is_stored(path) else _read_text(path, shape, lines, strict)
     if shape is not None and board.shape != shape:
         found, wanted = (with_article(board_name(sides)) for sides in (board.shape, shape))
         hint = f"; {LIST_OF_TILES}" if looks_like_a_list_of_tiles(board_in(board)) else ""
@@ -121,14 +130,16 @@ def read(path: PathLike, *, size: Size | None = None, strict: bool = False) -> S
     return board
 
 
-def read_holes(path: PathLike) -> NDArray[np.int64]:
+def read_holes(path: PathLike, *, lines: tuple[int, int] | None = None) -> NDArray[np.int64]:
     """Read a list of cells, for `Region.rectangle`.
 
     Parameters
     ----------
     path : str or path-like
         Text with a row and a column on each line, a JSON list of pairs, or a .npy file; or "-" for
-        standard input.
+        standard input. A warning reports any title that is skipped.
+    lines : (int, int), optional
+        The first and the last line to read, from 1. They settle a file that is unclear.
 
     Returns
     -------
@@ -142,9 +153,9 @@ def read_holes(path: PathLike) -> NDArray[np.int64]:
     >>> read_holes("holes.csv").tolist()
     [[0, 0], [3, 5]]
     """
-    from puzzlecore.tromino._formats import hole_lists  # slow to load
+    from puzzlecore._grids import hole_lists  # slow to load
 
-    return hole_lists.read(path)
+    return hole_lists.read(path, lines)
 
 
 def board_in(labels: Any) -> Any:
@@ -152,7 +163,8 @@ def board_in(labels: Any) -> Any:
     return labels._board if isinstance(labels, SavedBoard) else labels
 
 
-def _read_stored(path: PathLike) -> SavedBoard:
+def _read_stored(path: PathLike, lines: Any) -> SavedBoard:
+    refuse_lines(path, lines)
     stored = storage.load(path)
     notes = [stored.content.get("kind", str(stored.dtype))]
     if is_a_window(stored):
@@ -160,9 +172,8 @@ def _read_stored(path: PathLike) -> SavedBoard:
     return SavedBoard(stored, tuple(notes))
 
 
-def _read_text(path: PathLike, shape: Cell | None, strict: bool) -> SavedBoard:
+def _read_text(path: PathLike, shape: Cell | None, lines: Any, strict: bool) -> SavedBoard:
     from puzzlecore.tromino._formats.board_text import parse_board  # slow to load
-    from puzzlecore.tromino._formats.brackets import ADVICE
 
-    labels, notes = parse_board(read_text(path, MAX_BYTES, ADVICE), shape, strict)
+    labels, notes = parse_board(Passage.read(path, "board", MAX_BYTES, lines, strict), shape)
     return SavedBoard(labels, tuple(notes))

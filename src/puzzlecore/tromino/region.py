@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from puzzlecore import storage
 from puzzlecore._core import slicing
 from puzzlecore._core.arguments import Array, generator, integer
 from puzzlecore._core.memory import require_memory
@@ -21,8 +22,10 @@ from puzzlecore._grids import footprints, masks, shapes
 from puzzlecore._grids.footprints import Bitmap, Footprint
 from puzzlecore._grids.shapes import Cell, Size
 from puzzlecore._io.files import PathLike
+from puzzlecore.storage.files import is_stored
 from puzzlecore.tromino._layouts.tileable import why_untileable
 from puzzlecore.tromino._pictures.colouring import OUTSIDE_CODE, Colouring
+from puzzlecore.tromino._verifier.stores import recorded_region
 from puzzlecore.tromino.tiling import Tiling
 
 __all__ = ["Region", "RegionTiling"]
@@ -83,22 +86,58 @@ class Region:
         return cls._of(masks.punctured(shapes.checked_shape(size), holes, int(one_based)))
 
     @classmethod
-    def read(cls, path: PathLike) -> Region:
+    def from_cells(cls, cells: ArrayLike | Iterable[Cell], *, one_based: bool = False) -> Region:
+        """Make a region from a list of its cells. The board ends at their last row and column.
+
+        Parameters
+        ----------
+        cells : iterable of (int, int), or array_like
+            The row and the column of each cell, in any order.
+        one_based : bool
+            Whether they count from 1.
+
+        Returns
+        -------
+        Region
+
+        Examples
+        --------
+        >>> Region.from_cells([(0, 0), (0, 1), (1, 0)])
+        <Region: 3 cells of 2x2>
+        """
+        return cls._of(masks.of_cells(cells, int(one_based)))
+
+    @classmethod
+    def read(
+        cls,
+        path: PathLike,
+        *,
+        inside: str | float | None = None,
+        lines: tuple[int, int] | None = None,
+    ) -> Region:
         """Read a region from text, a .npy file, a Zarr store or a picture.
 
         Parameters
         ----------
         path : str or path-like
             The file, or "-" for text on standard input. In a picture, each dark pixel is a cell.
+        inside : str or number, optional
+            The character or the value that is a cell; any other is a gap. For a picture, it is
+            "dark", "light" or a level of grey.
+        lines : (int, int), optional
+            The first and the last line to read, from 1. They settle a file that is unclear.
 
         Returns
         -------
         Region
             Its `notes` say what was taken for a cell.
         """
-        from puzzlecore.tromino._formats.mask_files import read_mask  # slow to load
+        from puzzlecore._grids.mask_files import read_mask  # slow to load
 
-        return cls._of(*read_mask(path))
+        stored = storage.load(path) if is_stored(path) else None
+        if inside is None and lines is None and (recorded := recorded_region(stored)):
+            return cls._of(recorded, ("the region of a stored tiling",))
+        return cls._of(*read_mask(path, stored, inside, lines))
 
     @property
     def shape(self) -> Cell:

@@ -1,9 +1,14 @@
 import pytest
 
 from puzzlecore import InputError
-from puzzlecore._io.decoding import decode
 from puzzlecore.debruijn import DeBruijnSequence, read, reference, verify
-from puzzlecore.debruijn._formats.sequence_text import parse_sequence
+from tests.support import saved_as
+
+
+def parse_sequence(content, alphabet=None):
+    with saved_as(content) as path:
+        saved = read(path, alphabet=alphabet)
+    return saved.symbols, list(saved.notes), saved.n
 
 
 def spelt(k, n, separator, wrap=None):
@@ -24,7 +29,7 @@ def spelt(k, n, separator, wrap=None):
     + [(k, n, s, wrap) for k, n in [(12, 2), (30, 1)] for s in " ,;\t" for wrap in [None, 1, 7]],
 )
 def test_files_as_people_save_them(encoding, k, n, separator, wrap):
-    symbols, *_ = parse_sequence(decode(spelt(k, n, separator, wrap).encode(encoding), "it"))
+    symbols, *_ = parse_sequence(spelt(k, n, separator, wrap).encode(encoding))
     assert list(map(int, symbols)) == reference.generate(k, n)
 
 
@@ -46,7 +51,7 @@ def test_files_as_people_save_them(encoding, k, n, separator, wrap):
     ],
 )
 def test_print_outs_groups_and_words(text, symbols):
-    assert list(parse_sequence(decode(text.encode(), "it"))[0]) == list(symbols)
+    assert list(parse_sequence(text)[0]) == list(symbols)
 
 
 @pytest.mark.parametrize(

@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
-from puzzlecore import InputError, Verdict, tromino
-from puzzlecore._io.decoding import decode
-from puzzlecore.tromino import SavedBoard, Tiling, is_tileable, reference, verify
-from puzzlecore.tromino._formats import board_text, sheet
-from puzzlecore.tromino._formats.board_text import parse_board
+from puzzlecore import InputError, Verdict, WrongSizeError, tromino
+from puzzlecore._io.text import sheet
+from puzzlecore.tromino import Tiling, is_tileable, reference, verify
+from puzzlecore.tromino._formats import board_text
+from tests.support import saved_as
 from tests.tromino import naive
 
 BOARD = [[2, 0, 3, 3], [2, 2, 1, 3], [4, 1, 1, 5], [4, 4, 5, 5]]
@@ -28,9 +28,13 @@ def savetxt(**options):
     return buffer.getvalue()
 
 
+def parse_board(content, size=None, **options):
+    with saved_as(content) as path:
+        return tromino.read(path, size=size, **options)
+
+
 def read(content):
-    data = content if isinstance(content, bytes) else content.encode()
-    return SavedBoard(*parse_board(decode(data, "the file"))).labels
+    return parse_board(content).labels
 
 
 FORMS = {
@@ -121,7 +125,16 @@ def test_a_straight_tile_of_words_is_no_remark():
 
 
 def test_a_skipped_row_of_empty_cells_is_reported():
-    assert "line 3" in parse_board("1,1,2\n1,2,2\n,,\n3,3,4\n3,4,4\n").notes[-1]
+    assert "line 2" in parse_board("1,1,2\n,,\n1,2,2\n").notes[-1]
+
+
+@pytest.mark.parametrize("gap", ["", ",,", "-----"])
+def test_a_gap_that_no_tile_crosses_may_part_two_boards(gap):
+    text = f"1,1,2\n1,2,2\n{gap}\n3,3,4\n3,4,4\n"
+    with pytest.raises(InputError, match=r"lines=.*1-2 or 4-5"):
+        parse_board(text)
+    assert parse_board(text, lines=(4, 5)).labels.tolist() == [[3, 3, 4], [3, 4, 4]]
+    assert parse_board(text, lines=(1, 5)).shape == parse_board(text, (4, 3)).shape == (4, 3)
 
 
 @pytest.mark.parametrize(
@@ -195,16 +208,14 @@ DRESSED = [
 @pytest.mark.parametrize("size", [None, (4, 4)])
 @pytest.mark.parametrize("text", DRESSED)
 def test_what_programs_print_round_a_board(text, size):
-    assert naive.groups(SavedBoard(*parse_board(text, size)).labels) == naive.groups(BOARD)
+    assert naive.groups(parse_board(text, size).labels) == naive.groups(BOARD)
 
 
 @pytest.mark.parametrize("size", [None, (32, 32)])
 def test_labels_that_spell_words_by_chance(size):
     board = reference.tile(32, (0, 0))
     text = "".join(" ".join(f"{cell:02x}" for cell in row) + "\n" for row in board)
-    assert naive.groups(SavedBoard(*parse_board(text, size, strict=True)).labels) == naive.groups(
-        board
-    )
+    assert naive.groups(parse_board(text, size, strict=True).labels) == naive.groups(board)
 
 
 @pytest.mark.parametrize(
@@ -232,30 +243,61 @@ def test_no_failure_passes_for_a_board(text):
     assert not verdict
 
 
-def test_a_line_in_doubt_is_decided_by_the_options():
+def test_a_line_that_could_be_a_row_is_one_whatever_the_size():
     text = "red,red,sky\nred,sky,sky\ngreen,pink,green\n"
-    with pytest.raises(InputError, match=r"size=.*strict="):
-        parse_board(text)
-    assert parse_board(text, size=(2, 3)).notes[1:] == ["line 3 skipped as text"]
-    assert (
-        parse_board(text, size=(3, 3)).labels.shape
-        == parse_board(text, strict=True).labels.shape
-        == (3, 3)
-    )
+    assert parse_board(text).shape == parse_board(text, strict=True).shape == (3, 3)
+    with pytest.raises(WrongSizeError, match="a 3x3 board"):
+        parse_board(text, size=(2, 3))
+    assert verify(parse_board(text, size=(2, 3), lines=(1, 2)))
 
 
 def test_a_size_does_not_pick_a_part_of_a_larger_answer():
     large = text_of(board=reference.tile(16, (0, 0)))
-    for text in large, PLAIN + large, large + "\n" + PLAIN:
-        assert parse_board(text, size=(4, 4)).labels.shape == (16, 16)
+    with pytest.raises(WrongSizeError, match="a 16x16 board"):
+        parse_board(large, size=(4, 4))
+    for text in PLAIN + large, large + "\n" + PLAIN:
+        with pytest.raises(InputError, match=r"has 4 cells, but .*lines="):
+            parse_board(text, size=(4, 4))
+
+
+def test_beside_other_marks_a_dot_or_a_dash_is_a_label():
+    board = reference.tile(8, (5, 1))
+    text = "".join(" ".join(chr(32 + cell) for cell in row) + "\n" for row in board)
+    assert verify(parse_board(text), hole=(5, 1))
+    assert verify(read(text), hole=(5, 1))
+    assert not verify(read("1 1 # #\n1 . # #\n. . * *\n"), region=["##..", "##..", "##.."])
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "{id}: ({0}, {1}) ({2}, {3}) ({4}, {5})",
+        "[({0}, {1}), ({2}, {3}), ({4}, {5})]",
+        "Tile {id} covers [{0},{1}], [{2},{3}] and [{4},{5}]",
+        "({0},{1}) ({2},{3}) ({4},{5})",
+        "{0} {1} {2} {3} {4} {5}",
+        "{id},{0},{1},{2},{3},{4},{5}",
+    ],
+)
+@pytest.mark.parametrize("side", [4, 8, 32])
+@pytest.mark.parametrize("is_sized", [False, True])
+def test_a_list_of_tiles_gets_a_hint(line, side, is_sized):
+    board = np.array(reference.tile(side, (0, 1)))
+    tiles = {id: np.argwhere(board == id).ravel() for id in range(1, board.max() + 1)}
+    text = "".join(line.format(*cells, id=id) + "\n" for id, cells in tiles.items())
+    try:
+        said = verify(parse_board(text, side if is_sized else None)).hint
+    except InputError as error:
+        said = str(error)
+    assert "list of tiles" in said
 
 
 def test_notes_stay_short_however_much_is_skipped():
     ruled = text_of(" | ", board=reference.tile((300, 2)), end="\n--+--\n")
-    assert parse_board("Some words\n" * 5000 + ruled).notes[1:] == [
+    assert parse_board("Some words\n" * 5000 + ruled).notes[1:] == (
         "lines 1-5000 skipped as text",
         "lines 5002, 5004, 5006 and 297 more skipped as a rule",
-    ]
+    )
     with pytest.raises(InputError, match="list of tiles"):
         parse_board("tile=1 row=2 col=3\n" * 2000)
     with pytest.raises(InputError, match=r"more than 100,000 lines.*list of tiles"):
@@ -278,10 +320,9 @@ def test_every_small_tiling_reads_back(folder, suffix, codes):
 @pytest.mark.parametrize("hole", ["0", "-1", "X", ""])
 def test_a_board_of_many_batches(monkeypatch, hole):
     monkeypatch.setattr(sheet, "_BATCH_CELLS", 300)
-    monkeypatch.setattr(sheet, "_BATCH_LINES", 7)
     monkeypatch.setattr(board_text, "_NARROW_FROM", 500)
     board = np.array(reference.tile((40, 100), (30, 50)))
-    saved = SavedBoard(*parse_board("Größe\n" + text_of(",", hole, board.tolist())))
+    saved = parse_board("Größe\n" + text_of(",", hole, board.tolist()))
     assert_array_equal(saved.labels[board > 0], board[board > 0])
     assert verify(saved, hole=(30, 50), hole_label=hole, numbered=True)
 
@@ -292,7 +333,7 @@ def test_a_board_of_many_batches(monkeypatch, hole):
 def test_any_spelling_of_a_number_has_its_value(spelling):
     number = Decimal(spelling.replace(",", "."))
     wanted = int(number) if number == int(number) else spelling
-    assert parse_board(f"{spelling};1\n1;1\n").labels.label((0, 0)) == wanted
+    assert parse_board(f"{spelling};1\n1;1\n").labels[0, 0] == wanted
 
 
 @pytest.mark.parametrize(
@@ -300,4 +341,4 @@ def test_any_spelling_of_a_number_has_its_value(spelling):
     [("1 1 2\n1 2 2\n", [[1, 1, 2], [1, 2, 2]]), ("1 0\n1 1\n", [[1, 0], [1, 1]])],
 )
 def test_a_prompt_keeps_the_first_of_only_two_rows(text, rows):
-    assert parse_board("Enter k: " + text).labels.keys.tolist() == rows
+    assert parse_board("Enter k: " + text).labels.tolist() == rows

@@ -34,6 +34,12 @@ MASK = np.array([[0, 1, 1, 0], [1, 1, 1, 1], [1, 0, 0, 0]], bool)
         "[[0, 1, 1, 0], [1, 1, 1, 1], [1, 0, 0, 0]]",
         str(MASK),
         '[".##.", "####",\n "#..."]',
+        "My shape\n.##.\n####\n#...\n",
+        "3 4\n.##.\n####\n#...\n",
+        "  # #  \n# # # #\n#\n",
+        ",0,1,2,3\n0,0,1,1,0\n1,1,1,1,1\n2,1,0,0,0\n",
+        "0,1,2,3\n0,1,1,0\n1,1,1,1\n1,0,0,0\n",
+        "a,b,c,d\nFalse,True,True,False\nTrue,True,True,True\nTrue,False,False,False\n",
         "```\n.##.\n####\n#...\n```",
     ],
 )
@@ -48,13 +54,14 @@ def test_text(folder, text, encoding):
     ("text", "message"),
     [
         ("", "empty"),
-        ("\n\n.##.\n###\n", "line 4 has 3 places, but line 3 has 4"),
-        (".##.\n\n####\n", "line 2 has 0 places"),
-        ("1,1\n1,1,1\n", "ragged"),
-        ("[[1 1 ... 1]\n [1 1 ... 1]]", "left some of it out"),
+        ("\n\n.##.\n###\n", "line 4 has 3 cells, but line 3 has 4"),
+        (".##.\n\n####\n", "line 3 may not belong with line 1"),
+        ("1,1\n1,1,1\n", "line 1 has 2 cells, but line 2 has 3"),
+        ("[[1 1 ... 1]\n [1 1 ... 1]]", "NumPy left cells out"),
         ("[[1, 1], [1, 1], [1, 1", "cut short"),
         ("1 2 2\n1 1 2\n", "what '2' means"),
-        ("My shape\n.##.\n", "cannot tell what"),
+        ("8x8\n.##.\n####\n", "says '8x8'"),
+        ("5 5\n.##.\n####\n", "line 1"),
         ("#X.\n###\n", "what 'X' means"),
         ('<?xml version="1.0"?><svg/>', "export it as a PNG"),
     ],
@@ -69,6 +76,89 @@ def test_unclear_text_is_refused(folder, text, message):
 def test_rows_of_gaps_keep_their_place(folder, text):
     (folder / "a.txt").write_text(text)
     assert Region.read("a.txt") == Region(["...", "##.", "#..", "..."])
+
+
+@pytest.mark.parametrize(
+    ("text", "inside"),
+    [
+        ("#..#\n....\n.###\n", "."),
+        ("1 0 0 1\n0 0 0 0\n0 1 1 1\n", 0),
+        ("1 0 0 1\n0 0 0 0\n0 1 1 1\n", "0"),
+        ("3,7,7,-1\n7,7,7,7.0\n7,2,1,0\n", 7),
+        ("#  #\n    \n ###\n", " "),
+        ("sea land land sea\nland land land land\nland sea ice ice\n", "land"),
+        (str(~MASK), False),
+    ],
+)
+def test_inside_names_the_mark_of_a_cell(folder, text, inside):
+    (folder / "a.txt").write_text(text)
+    assert np.array_equal(Region.read("a.txt", inside=inside).mask(), MASK)
+    with pytest.raises(InputError, match="marks no cell"):
+        Region.read("a.txt", inside="%")
+
+
+def test_inside_names_a_value_of_an_array_or_a_picture(folder):
+    np.save("a.npy", np.where(MASK, 0, [1, 2, 3, 4]))
+    GREY.save("a.png")
+    assert Region.read("a.npy", inside=0) == Region(MASK)
+    assert Region.read("a.png", inside=40) == Region.read("a.png", inside="dark") == Region(MASK)
+    assert Region.read("a.png", inside="light") == Region(~MASK)
+    for name in "a.npy", "a.png":
+        with pytest.raises(InputError, match="is no value"):
+            Region.read(name, inside="#")
+        with pytest.raises(InputError, match="has no lines"):
+            Region.read(name, lines=(1, 2))
+
+
+@pytest.mark.parametrize("holes", [[(2, 3)], [(0, 0), (0, 1), (1, 0)], [(1, 1), (3, 4), (6, 2)]])
+@pytest.mark.parametrize("name", ["drawn.txt", "table.csv", "a.npy", "a.png"])
+def test_a_few_marks_may_be_the_holes(folder, holes, name):
+    board = Region.rectangle(8, holes)
+    marks = ~board.mask()
+    np.savetxt("drawn.txt", np.where(marks, "X", "."), "%s", delimiter="")
+    np.savetxt("table.csv", marks, "%d", delimiter=",")
+    np.save("a.npy", marks)
+    Image.fromarray(~marks).save("a.png")
+    with pytest.raises(InputError, match=r"may be its holes.*inside="):
+        Region.read(name)
+    mark, other = {"drawn.txt": "X.", "a.png": ("dark", "light")}.get(name, (1, 0))
+    assert Region.read(name, inside=other) == board
+    assert Region.read(name, inside=mark) == Region(marks)
+
+
+@pytest.mark.parametrize(
+    "pairs",
+    [[(0, 0), (0, 1), (1, 0)], [(0, 1), (1, 1)], [(0, 0), (0, 2), (2, 0)], [(3, 4), (3, 5)]],
+)
+def test_pairs_are_cells_and_no_mask(folder, pairs):
+    with pytest.raises(InputError, match="from_cells"):
+        Region(pairs)
+    assert np.argwhere(Region.from_cells(pairs).mask()).tolist() == [*map(list, pairs)]
+    assert Region.from_cells(np.add(pairs, 1), one_based=True) == Region.from_cells(set(pairs))
+
+
+@pytest.mark.parametrize("pairs", [[(0, 1), (1, 1), (1, 0)], [(0, 0), (0, 1), (1, 1), (5, 2)]])
+@pytest.mark.parametrize("name", ["a.npy", "a.csv", "a.txt"])
+def test_a_file_of_pairs_is_no_mask(folder, pairs, name):
+    np.save("a.npy", pairs)
+    np.savetxt("a.csv", pairs, "%d", delimiter=",")
+    (folder / "a.txt").write_text(str(pairs))
+    with pytest.raises(InputError, match="from_cells"):
+        Region.read(name)
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        ([], "empty"),
+        ([(0, -1)], "on no board"),
+        ([1, 2], "pairs"),
+        ([(2**40, 0)], "2\\*\\*32|2\\^32"),
+    ],
+)
+def test_bad_cells_are_refused(cells, message):
+    with pytest.raises(InputError, match=message):
+        Region.from_cells(cells)
 
 
 @pytest.mark.parametrize("array", [MASK, MASK * 255, np.asfortranarray(MASK.astype(">f4"))])
@@ -103,6 +193,17 @@ def test_pictures_go_by_their_contents(folder, name, image):
     image.save(name)
     (folder / name).rename("shape")
     assert np.array_equal(Region.read("shape").mask(), MASK)
+
+
+def test_a_big_tiff(folder):
+    GREY.save("a.tiff", big_tiff=True)
+    assert Region.read("a.tiff") == Region(MASK)
+
+
+@pytest.mark.parametrize("kind", [np.uint8, np.uint16])
+def test_a_transparent_grey_is_outside(folder, kind):
+    Image.fromarray(np.where(MASK, 100, 3).astype(kind)).save("a.png", transparency=3)
+    assert Region.read("a.png") == Region(MASK)
 
 
 def test_a_light_logo_on_a_clear_ground_is_read_whole(folder):

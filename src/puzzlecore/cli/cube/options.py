@@ -36,11 +36,6 @@ def parse_order(text: str) -> int:
     return int(match[1])
 
 
-def check_force(force: bool, output: str | None) -> None:
-    if force and output in (None, "-"):
-        raise InputError("--force lets a file be replaced: add -o FILE")
-
-
 def moves_text(argument: str) -> str:
     """Return the moves that an argument is or names, without comments."""
     # A file that happens to be called R or U2 must not change what those moves mean.

@@ -9,14 +9,13 @@ import typer
 
 from puzzlecore.cli._console import examples, note, report
 from puzzlecore.cli._exits import NO
-from puzzlecore.cli._options import Force, Json, Seed, Threads
+from puzzlecore.cli._options import Force, Json, Seed, Threads, check_force
 from puzzlecore.cli.cube.lists import Entry, read_cubes, read_scrambles, refuse_unreachable
 from puzzlecore.cli.cube.options import (
     Faces,
     Lowercase,
     Order,
     Scheme,
-    check_force,
     facelet_text,
     moves_text,
     parse_order,

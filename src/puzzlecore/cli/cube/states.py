@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from puzzlecore.cli._console import examples, note, report, report_verdict, use_colour
-from puzzlecore.cli._options import Force, Json
+from puzzlecore.cli._options import Force, Json, check_force
 from puzzlecore.cli.cube.lists import read_cube
 from puzzlecore.cli.cube.options import (
     LARGEST_PRINTED,
@@ -15,7 +15,6 @@ from puzzlecore.cli.cube.options import (
     Lowercase,
     Order,
     Scheme,
-    check_force,
     facelet_text,
     moves_text,
     parse_order,

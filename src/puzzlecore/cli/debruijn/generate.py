@@ -13,6 +13,7 @@ from puzzlecore.cli._options import (
     Scheduler,
     Seed,
     Threads,
+    check_force,
     check_scheduler,
     parse_number,
     suffix_of,
@@ -24,7 +25,6 @@ from puzzlecore.cli.debruijn.options import (
     Output,
     Repeats,
     WindowLength,
-    check_force,
     check_output,
     is_fasta,
     least_sequence,
@@ -77,7 +77,7 @@ def generate(
     from puzzlecore import debruijn, storage
 
     check_scheduler(scheduler, output)
-    check_force(output, force)
+    check_force(force, output)
     linear = linear or (is_fasta(output) and length is None)  # no reader of FASTA wraps round
     symbols = required_alphabet(k, alphabet, words)
     sequence = least_sequence(symbols, n, cycle)

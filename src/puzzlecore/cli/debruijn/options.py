@@ -36,11 +36,6 @@ def is_fasta(output: str) -> bool:
     return suffix_of(output) in (".fa", ".fasta")
 
 
-def check_force(output: str, force: bool) -> None:
-    if force and output == "-":
-        raise InputError("--force replaces a file: add -o FILE, or leave it out")
-
-
 def check_output(output: str, force: bool) -> None:
     """Refuse a sequence's path now, rather than after the work of making it."""
     if files.output_suffix(output, (".txt", ".fa", ".fasta", ".npy", ".zarr"), None) == ".zarr":

@@ -6,11 +6,10 @@ import typer
 
 from puzzlecore._core.words import counted
 from puzzlecore.cli._console import examples, note
-from puzzlecore.cli._options import Force, Json
+from puzzlecore.cli._options import Force, Json, check_force
 from puzzlecore.cli.debruijn.alphabets import Letters, Words, given_alphabet, require_text
 from puzzlecore.cli.debruijn.options import (
     Output,
-    check_force,
     check_output,
     is_fasta,
     report_written,
@@ -41,7 +40,7 @@ def shortest(
     """
     from puzzlecore import debruijn
 
-    check_force(output, force)
+    check_force(force, output)
     check_output(output, force)
     symbols = given_alphabet(None, alphabet, words)
     require_text(symbols)

@@ -11,6 +11,7 @@ from puzzlecore.cli._options import (
     Json,
     Scheduler,
     Threads,
+    check_force,
     check_scheduler,
     parse_window,
     suffix_of,
@@ -23,7 +24,7 @@ from puzzlecore.cli.debruijn.alphabets import (
     parse_symbols,
     required_alphabet,
 )
-from puzzlecore.cli.debruijn.options import check_force, parse_block, report_written
+from puzzlecore.cli.debruijn.options import parse_block, report_written
 from puzzlecore.errors import InputError
 
 if TYPE_CHECKING:
@@ -73,7 +74,7 @@ def torus(
     from puzzlecore import debruijn, storage
 
     check_scheduler(scheduler, output)
-    check_force(output, force)
+    check_force(force, output)
     if cell is not None and suffix_of(output) != ".png":
         raise InputError("--cell is a size in a picture: add -o NAME.png")
     grid = debruijn.Torus(required_alphabet(k, alphabet, words), parse_block(block), flat=flat)

@@ -6,7 +6,7 @@ import typer
 
 from puzzlecore._core.words import counted, with_article
 from puzzlecore.cli._console import examples, report_verdict
-from puzzlecore.cli._options import Json, Strict, Threads
+from puzzlecore.cli._options import Json, Lines, Strict, Threads, parse_lines
 from puzzlecore.cli.debruijn.alphabets import Letters, Size, Words, given_alphabet
 from puzzlecore.cli.debruijn.options import NoStutter, Repeats, parse_block
 from puzzlecore.errors import InputError
@@ -43,6 +43,7 @@ def verify(
     ] = None,
     linear: Annotated[bool, typer.Option("--linear", "--flat", help="No window wraps.")] = False,
     cyclic: Annotated[bool, typer.Option("--cyclic", help="Windows wrap round the end.")] = False,
+    lines: Lines = None,
     strict: Strict = False,
     threads: Threads = None,
     as_json: Json = False,
@@ -60,7 +61,9 @@ def verify(
     if holds is not None:
         wanted = debruijn.read_words(holds, alphabet=symbols)
         n = len(wanted[0]) if n is None else n
-    saved = debruijn.read(file, alphabet=symbols, n=n, strict=strict, grid=shape is not None)
+    saved = debruijn.read(
+        file, alphabet=symbols, n=n, lines=parse_lines(lines), strict=strict, grid=shape is not None
+    )
     verdict = debruijn.verify(
         saved,
         n,

@@ -1,16 +1,17 @@
 """Sizes, cells, regions and windows of boards, as people type them."""
 
 import re
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from puzzlecore._core.words import counted
 from puzzlecore.cli._console import note
-from puzzlecore.cli._options import parse_number
+from puzzlecore.cli._options import parse_lines, parse_number
 from puzzlecore.errors import InputError
 
 if TYPE_CHECKING:
+    from puzzlecore._core.arguments import Array
     from puzzlecore.tromino import Region
 
 Size = Annotated[str | None, typer.Argument(metavar="[SIZE]", help="1024, 2^20 or 7x10.")]
@@ -28,6 +29,10 @@ RegionFile = Annotated[
         help="Any shape: text with # for a cell, .npy, or a dark picture.",
     ),
 ]
+Inside = Annotated[
+    str | None,
+    typer.Option(metavar="MARK", help="A cell's mark in --region; in a picture, dark or light."),
+]
 OneBased = Annotated[
     bool, typer.Option("--one-based", help="Count rows and columns from 1, not 0.")
 ]
@@ -42,43 +47,66 @@ def parse_size(text: str, name: str = "SIZE") -> tuple[int, int]:
     return sides[0], sides[-1]
 
 
-def parse_holes(texts: list[str] | None, file: str | None) -> list[Any]:
+def parse_holes(
+    texts: list[str] | None, file: str | None, lines: tuple[int, int] | None
+) -> "list[tuple[int, int]] | Array":
     """Return the holes of every --hole, and of --holes."""
-    holes: list[Any] = [parse_cell(text, "--hole") for text in texts or ()]
-    if file is not None:
-        from puzzlecore import tromino
-
-        listed = tromino.read_holes(file).tolist()
-        note(f"read {counted(len(listed), 'hole')}")
-        holes += map(tuple, listed)
-    return holes
-
-
-def read_region(file: str, has_holes: bool) -> "Region":
-    """Read --region, and say how it was understood."""
+    holes = [parse_cell(text, "--hole") for text in texts or ()]
+    if file is None:
+        return holes
     from puzzlecore import tromino
 
+    listed = tromino.read_holes(file, lines=lines)
+    note(f"read {counted(len(listed), 'hole')}")
+    return [*holes, *map(tuple, listed.tolist())] if holes else listed
+
+
+def read_region(
+    file: str | None, inside: str | None, lines: tuple[int, int] | None, has_holes: bool
+) -> "Region | None":
+    """Read --region, if it is given, and say how it was understood."""
+    from puzzlecore import tromino
+
+    if file is None:
+        if inside is not None:
+            raise InputError("--inside names the mark of a mask's cells: add --region FILE")
+        return None
     if has_holes:
         raise InputError("--region says where all the holes are: leave out --hole and --holes")
-    region = tromino.Region.read(file)
+    region = tromino.Region.read(file, inside=inside, lines=lines)
     (rows, cols), how = region.shape, "; ".join(region.notes)
     note(f"read a region of {counted(region.area, 'cell')} on {rows}x{cols} ({how})")
     return region
 
 
+def lines_of(text: str | None, file: str | None, flag: str) -> tuple[int, int] | None:
+    """Read the flag that chooses lines of the `file` of --region or --holes."""
+    if text is not None and file is None:
+        raise InputError(f"{flag} chooses lines of a file: add --region FILE or --holes FILE")
+    return parse_lines(text, flag)
+
+
 def region_of(
-    size: str | None, hole: list[str] | None, holes: str | None, file: str | None, one_based: bool
+    size: str | None,
+    hole: list[str] | None,
+    holes: str | None,
+    file: str | None,
+    inside: str | None,
+    lines: str | None,
+    one_based: bool,
 ) -> "Region":
     """Make the region of SIZE and its holes, or of --region."""
     from puzzlecore import tromino
 
-    if file is not None:
-        if size is not None:
-            raise InputError("--region has a size of its own: leave out SIZE")
-        return read_region(file, bool(hole or holes))
+    if file is not None and size is not None:
+        raise InputError("--region has a size of its own: leave out SIZE")
+    span = lines_of(lines, file or holes, "--lines")
+    if region := read_region(file, inside, span, bool(hole or holes)):
+        return region
     if size is None:
         raise InputError("give a SIZE, such as 8 or 7x10, or a --region")
-    return tromino.Region.rectangle(parse_size(size), parse_holes(hole, holes), one_based=one_based)
+    shape = parse_size(size)
+    return tromino.Region.rectangle(shape, parse_holes(hole, holes, span), one_based=one_based)
 
 
 def parse_cell(text: str, name: str) -> tuple[int, int]:

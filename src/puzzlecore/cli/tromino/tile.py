@@ -11,9 +11,11 @@ from puzzlecore.cli._exits import NO
 from puzzlecore.cli._options import (
     Force,
     Json,
+    Lines,
     Scheduler,
     Seed,
     Threads,
+    check_force,
     check_scheduler,
     parse_window,
     suffix_of,
@@ -21,6 +23,7 @@ from puzzlecore.cli._options import (
 from puzzlecore.cli.tromino.options import (
     Hole,
     Holes,
+    Inside,
     OneBased,
     RegionFile,
     Size,
@@ -39,6 +42,8 @@ app = typer.Typer()
 Effort = Annotated[int, typer.Option(metavar="E", help="Search E times as long before giving up.")]
 
 _GRID_SIDE = 64
+_JSON_BYTES_PER_CELL = 80  # as a Python integer in a list, and then as text
+_PICTURES = (".png", ".svg", ".gif")
 
 
 @app.command(
@@ -55,6 +60,8 @@ def tile(
     hole: Hole = None,
     holes: Holes = None,
     region: RegionFile = None,
+    inside: Inside = None,
+    lines: Lines = None,
     seed: Seed = None,
     partial: Annotated[
         bool, typer.Option("--partial", help="If there is no tiling, cover as much as can be.")
@@ -96,22 +103,31 @@ def tile(
     """
     from puzzlecore import storage
     from puzzlecore._core import slicing
+    from puzzlecore._core.memory import require_memory
 
     check_scheduler(scheduler, output)
+    check_force(force, output)
     suffix = suffix_of(output)
     if steps and suffix != ".gif":
         raise InputError("--steps makes an animation: add -o NAME.gif")
-    if (numbers or cell is not None or ring is not None) and suffix not in (".png", ".svg", ".gif"):
+    if (numbers or cell is not None or ring is not None) and suffix not in _PICTURES:
         raise InputError(
             "--cell, --numbers and --ring are for pictures: add -o NAME.png, .svg or .gif"
         )
+    if codes and suffix in _PICTURES:
+        raise InputError("a picture shows tiles, not --codes: save those as .npy or .txt")
     if partial and seed is not None:
         raise InputError("--partial takes no --seed")
-    wanted = region_of(size, hole, holes, region, one_based)
+    wanted = region_of(size, hole, holes, region, inside, lines, one_based)
     ranges = slicing.resolve_solid(
         parse_window(window, wanted.shape, one_based), wanted.shape, "tile"
     )
     slices, is_whole = slicing.as_slices(ranges), slicing.shape_of(ranges) == wanted.shape
+
+    if is_json_board := as_json and output == "-":
+        needed = _JSON_BYTES_PER_CELL * slicing.size_of(ranges)
+        require_memory(needed, "this board as JSON", "leave out --json, or save it")
+        output = None
 
     board: Any = None  # the result, if it can be read back
     started = time.perf_counter()
@@ -153,8 +169,9 @@ def tile(
         seconds = time.perf_counter() - started
 
     facts, summary = _summarise(tiling, ranges, seconds, output, verdict, int(one_based), partial)
-    if output is None and max(slicing.shape_of(ranges)) <= _GRID_SIDE:
+    if is_json_board or (output is None and max(slicing.shape_of(ranges)) <= _GRID_SIDE):
         facts["board"] = board.tolist()
+    if "board" in facts and not as_json:
         summary = tiling.text(slices, codes=codes, colour=use_colour())
         summary += "" if verdict is None else f"\n{verdict_line(verdict)}"
     if output != "-":
@@ -173,6 +190,7 @@ def at(
     cell: Annotated[str, typer.Argument(metavar="ROW,COL")],
     hole: Hole = None,
     holes: Holes = None,
+    lines: Lines = None,
     effort: Effort = 1,
     one_based: OneBased = False,
     as_json: Json = False,
@@ -182,7 +200,8 @@ def at(
     The board may be of any size.
     """
     place = parse_cell(cell, "the cell")
-    tiling = region_of(size, hole, holes, None, one_based).tile(effort=effort, one_based=one_based)
+    region = region_of(size, hole, holes, None, None, lines, one_based)
+    tiling = region.tile(effort=effort, one_based=one_based)
     found = tiling.tile_at(*place, one_based=one_based)
     if found is None:
         article = "the" if tiling.hole else "a"
@@ -202,6 +221,8 @@ def count(
     hole: Hole = None,
     holes: Holes = None,
     region: RegionFile = None,
+    inside: Inside = None,
+    lines: Lines = None,
     one_based: OneBased = False,
     threads: Threads = None,
     as_json: Json = False,
@@ -212,7 +233,7 @@ def count(
     """
     from decimal import Decimal
 
-    tilings = region_of(size, hole, holes, region, one_based).count(threads=threads)
+    tilings = region_of(size, hole, holes, region, inside, lines, one_based).count(threads=threads)
     digits = str(Decimal(tilings))  # Python refuses to print an int of over 4,300 digits
     report({"count": digits}, digits, as_json)
 

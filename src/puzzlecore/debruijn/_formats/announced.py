@@ -1,13 +1,16 @@
 """The formats of a sequence that announce themselves. Each gives None for any other text."""
 
+import json
 import re
 from typing import NamedTuple
 
-from puzzlecore._io.skipped import Skipped
+from puzzlecore._io.text.passage import Passage, Remark
+from puzzlecore.debruijn._formats import runs, statements
 from puzzlecore.debruijn._formats.tokens import ADVICE
 from puzzlecore.debruijn._symbols.lengths import fits, likely_n
 from puzzlecore.errors import InputError
 
+_FASTA_HEADER = re.compile(r"(?:\s*+;.*)*+\s*+(>.*)(?=\n(?:\s*+;.*)*+\s*+[\w*-])")
 _CONSTANT = re.compile(r"0(?:[xX]([\da-fA-F][\da-fA-F_']*)|[bB]([01][01_']*))[uUlL]{0,3};?")
 _STRING = re.compile(r"""[bB]?(?:'([^'\\]+)'|"([^"\\]+)");?""")
 _LIST = re.compile(
@@ -26,15 +29,17 @@ class Found(NamedTuple):
     is_characters: bool = False  # whether each character is known to be a symbol
 
 
-def fasta(text: str) -> tuple[str, Found] | None:
-    """A line that starts with ``>``, and then lines of letters. Also returns that first line."""
-    header, _, body = text.lstrip().partition("\n")
-    if not header.startswith(">") or not re.match(r"\s*[\w*-]", body):
+def fasta(passage: Passage, has_comments: bool) -> Found | None:
+    """A line that starts with ``>``, and then lines of letters. A ``;`` starts a comment."""
+    header = _FASTA_HEADER.match(passage.text)
+    if header is None:
         return None
-    if (second := body.find("\n>")) >= 0:
-        line = text.count("\n", 0, len(text) - len(body) + second) + 2
-        raise InputError(f"line {line} starts a second FASTA record: check one at a time")
-    return header, Found(body, "FASTA", is_characters=True)
+    passage.remarks.append(Remark(passage.line_at(header.start(1)), header[1]))
+    if (second := passage.text.find("\n>", header.end())) >= 0:
+        first, line = passage.line_at(header.start(1)), passage.line_at(second + 1)
+        raise passage.refusal(f"line {line} starts a second FASTA record", (first, line - 1))
+    body = passage.text[header.end() :]
+    return Found(re.sub(";.*", "", body) if has_comments else body, "FASTA", is_characters=True)
 
 
 def constant(text: str, n: int | None) -> Found | None:
@@ -72,31 +77,42 @@ def bracketed(text: str) -> Found | None:
     return Found(match[1], "in brackets")
 
 
-def r_vector(text: str, skipped: Skipped) -> Found | None:
+def r_vector(text: str, passage: Passage) -> Found | None:
     """What R prints: each line starts with the number of its first symbol, such as ``[1]``."""
     if not text.startswith("[1] "):
         return None
-    skipped.part("R's positions")
+    passage.skip_part("R's positions")
     return Found(re.sub(r"(?m)^ *\[\d+\] ", "", text), "as R prints it")
 
 
-def json_object(text: str) -> str | None:
-    """Rewrite an object such as ``{"n": 2, "sequence": "0011"}`` as labelled lines."""
-    if not re.match(r'\s*\{\s*"[^"]*"\s*:', text):
-        return None
-    import json
-
+def json_object(passage: Passage, letters: str) -> bool:
+    """Keep just the symbols of an object such as ``{"n": 2, "sequence": "0011"}``, if it is one."""
+    if not re.match(r'\s*\{\s*"[^"]*"\s*:', passage.text):
+        return False
     try:
-        fields = json.loads(text)
+        fields = json.loads(passage.text)
     except (ValueError, RecursionError):
-        return None
-    return "".join(
-        f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in fields.items()
-    )
+        return False
+    lines = [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in fields.items()]
+    wanted = [
+        line
+        for line, value in zip(lines, fields.values(), strict=True)
+        if isinstance(value, str | list) or statements.is_one(line)
+    ]
+    inner = Passage("\n".join(wanted), passage.noun)
+    try:
+        runs.skip_prose(inner, letters)
+    except InputError:
+        raise InputError("the JSON object does not hold just one sequence") from None
+    passage.skip_part("other parts of a JSON object")
+    passage.text = inner.text
+    passage.remarks += [Remark(passage.first_line, remark.text) for remark in inner.remarks]
+    return True
 
 
-def series(text: str, first_line: int, skipped: Skipped) -> Found | None:
+def series(passage: Passage) -> Found | None:
     """A data frame of one column: on each line, its number from 0 or 1, and then a symbol."""
+    text = passage.text.lstrip("\n")
     header = _SERIES_HEADER.match(text)
     position, first = header.end() if header else 0, None
     values: list[str] = []
@@ -112,6 +128,6 @@ def series(text: str, first_line: int, skipped: Skipped) -> Found | None:
     if rest or len(values) < (2 if header else 3):  # two lines of 0,0 and 1,1 are a plain list
         return None
     if header:
-        skipped.line(first_line, "a column's name")
-    skipped.part("row numbers")
+        passage.skip_line(passage.line_at(len(passage.text) - len(text)), "a column's name")
+    passage.skip_part("row numbers")
     return Found(", ".join(values), "a data frame")

@@ -1,103 +1,66 @@
 """Find a grid of symbols in text or in a picture. docs/verifying.md states the formats."""
 
-import re
-
 import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import require_memory
-from puzzlecore._core.words import counted, quoted
+from puzzlecore._core.words import counted
 from puzzlecore._io.files import PathLike
-from puzzlecore._io.skipped import Skipped
-from puzzlecore.debruijn._formats import remarks
-from puzzlecore.debruijn._formats.pieces import SEPARATORS, letters_of, refuse_empty_cells, splitter
-from puzzlecore.debruijn._formats.tokens import ADVICE, CHARACTERS
+from puzzlecore._io.text.layouts import CHARACTERS, SPACES, TABS, usual_layout
+from puzzlecore._io.text.passage import Passage
+from puzzlecore._io.text.rows import find_rows
+from puzzlecore._io.text.sheet import SPACE, Layout
+from puzzlecore._io.text.table import Kind, Table
+from puzzlecore.debruijn._formats.pieces import EMPTY_CELL, letters_of, shared
 from puzzlecore.debruijn._symbols.alphabet import Symbols
 from puzzlecore.errors import InputError
 
-_BYTES_PER_CHARACTER = 16  # if every other one is a cell, and a string in a list
 _BYTES_PER_PIXEL = 24  # as colours, and while they are sorted
-_OUTER_LIST = re.compile(r"""\[\s*\[|\[\s*(['"])[^'"\s]{2,}\1""")  # of lists, or of strings
-_STRING = re.compile(r"""['"]([^'"]*)['"]""")
-_INNER_LIST = re.compile(r"\[([^\[\]]*)\]")
-_ROWS_ON_A_LINE = re.compile(r"\w[ ,]+\w+ *(?:;|[})] *,) *\S")  # 0 1; 1 0 or {0, 1}, {1, 0}
 
 
-def parse_grid(
-    text: str, alphabet: Symbols | None, strict: bool
-) -> tuple[list[str] | Array, list[str]]:
+def parse_grid(passage: Passage, alphabet: Symbols | None) -> tuple[list[str] | Array, list[str]]:
     """Return rows of characters, or an array of numbers or words, and notes on the reading."""
-    require_memory(_BYTES_PER_CHARACTER * len(text), "reading this grid", ADVICE)
-    letters, skipped, split = letters_of(alphabet), Skipped(strict), splitter(alphabet)
-    text, may_have_brackets = text.replace("\u200b", ""), "[" not in (letters or "")
-    if may_have_brackets and (opening := _OUTER_LIST.search(text)):
-        listed = _listed_rows(text, opening.start(), skipped)
-        lines = [(f"row {number}", row) for number, row in enumerate(listed)]
-    else:
-        body, first_line, _ = remarks.peel(text, letters, skipped)
-        if may_have_brackets:  # a list on each line
-            body = re.sub(r"(?m)^ *\[(.*)\],? *$", r"\1", body)
-        lines = [(f"line {n}", line) for n, line in enumerate(body.split("\n"), first_line)]
-    named = [(name, pieces) for name, line in lines if (pieces := split(line))]
-    if not named:
-        raise InputError("the file holds no grid")
-    filled = [(name, line) for name, line in lines if line.strip(SEPARATORS)]
-    for name, line in filled:
-        refuse_empty_cells(line, name, alphabet)
-    if len(filled) == 1 and _ROWS_ON_A_LINE.search(filled[0][1]) and ";" not in (letters or ""):
-        raise InputError(f"{filled[0][0]} seems to hold several rows: put each on its own line")
+    letters = letters_of(alphabet) or ""
+    has_words = isinstance(alphabet, list | tuple)
+    has_long_symbols = has_words or (isinstance(alphabet, int) and alphabet > 10)
+    has_blanks = " " in letters and not has_words
 
-    has_long_symbols = isinstance(alphabet, list | tuple) or (
-        isinstance(alphabet, int) and alphabet > 10
+    def layout_of(sample: list[str]) -> Layout:
+        if letters and not has_words and any(set(line) <= set(letters) for line in sample):
+            return CHARACTERS._replace(padding=bytes(set(SPACE) - set(letters.encode())))
+        if has_words and set(letters) & set(" ,;|'\""):  # as `Torus.save` writes such words
+            return (TABS if " " in letters else SPACES)._replace(quotes=False)
+        layout = usual_layout(sample)
+        return SPACES if has_long_symbols and layout == CHARACTERS else layout
+
+    table = Table(
+        passage, find_rows(passage, layout_of, letters, False), Kind(has_blanks, may_count=True)
     )
-    is_characters = not has_long_symbols and (
-        letters is not None
-        or all(len(pieces) == 1 for _, pieces in named)
-        or all(len(piece) == 1 for _, pieces in named for piece in pieces)
-    )
-    rows = ["".join(pieces) if is_characters else pieces for _, pieces in named]
-    for (name, _), row in zip(named, rows, strict=True):
-        if len(row) != len(rows[0]):
-            first = f"{named[0][0]} has {counted(len(rows[0]), 'cell')}"
-            raise InputError(f"{first} and {name} has {len(row)}: a grid's rows are equally long")
-    if is_characters:
-        return list(map(str, rows)), [CHARACTERS, *skipped.notes()]
-    return np.array(rows, object), ["separate cells", *skipped.notes()]
-
-
-def _listed_rows(text: str, start: int, skipped: Skipped) -> list[str]:
-    """Return the rows of the list that opens at `start`, and report the lines round it."""
-    stop = text.rfind("]") + 1
-    body = text[start:stop]
-    if not body or body.count("[") != body.count("]"):
-        raise InputError("the grid's brackets do not match: is the file cut short?")
-    if re.search(r"\s\.\.\.[\s,]", body):
-        raise InputError(f"the text has '...' where cells were left out: {ADVICE}")
-    first, last = text.count("\n", 0, start), text.count("\n", 0, stop)
-    for index, line in enumerate(text.split("\n")):
-        if line.strip() and not first <= index <= last:
-            skipped.line(index + 1, "text")
-    row, inside = _STRING if body.count("[") == 1 else _INNER_LIST, body[1:-1]
-    if stray := row.sub("", inside).strip(SEPARATORS):
-        raise InputError(
-            f"the list has {quoted(stray.split()[0])} outside its rows: "
-            "a file holds one grid, as a list of lists or of strings"
-        )
-    return row.findall(inside)
+    keys, spellings = table.keys, table.sheet.spellings
+    if not has_blanks and (is_empty := (keys == table.sheet.key_of("")).any(axis=1)).any():
+        raise InputError(f"line {table.line_of(int(is_empty.argmax()))} has {EMPTY_CELL}")
+    symbols = np.array([text or " " for text in reversed(spellings)], object)  # key -1 is the last
+    if has_long_symbols or any(len(symbols[key]) > 1 for key in np.unique(keys)):
+        return symbols[keys], ["separate cells", *table.notes]
+    return shared("".join(symbols[row]) for row in keys), ["one character each", *table.notes]
 
 
 def read_picture(path: PathLike) -> tuple[Array, list[str]]:
     """Return a cell for each square of pixels, numbered by colour, and a note on the reading."""
-    from PIL import Image
+    from PIL import PngImagePlugin
 
-    try:
-        with Image.open(path) as image:
-            require_memory(_BYTES_PER_PIXEL * image.width * image.height, f"reading {path}", ADVICE)
+    try:  # not by Image.open, whose cap on pixels is below what `Torus.save` writes
+        with PngImagePlugin.PngImageFile(path) as image:
+            require_memory(
+                _BYTES_PER_PIXEL * image.width * image.height // (4 if image.mode == "L" else 1),
+                f"reading {path}",
+                "save the grid as .npy",
+            )
             if len(image.getbands()) == 1 and image.mode != "P":
                 colours = np.asarray(image)
             else:
                 colours = np.asarray(image.convert("RGBA")).view(">u4")[..., 0]
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+    except (OSError, ValueError, SyntaxError) as error:
         raise InputError(f"cannot read the picture {path}: {error}") from None
     # A cell is the largest square on whose grid all changes of colour lie.
     row_edges = np.flatnonzero((colours[1:] != colours[:-1]).any(axis=1)) + 1

@@ -1,13 +1,17 @@
 """Split a line into the pieces between its spaces, commas and semicolons."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
 from puzzlecore.debruijn._symbols.alphabet import Symbols
 from puzzlecore.errors import InputError
 
 SEPARATORS = " \t\n,;\u00a0"
+EMPTY_CELL = (
+    "an empty cell: write a blank as a symbol, such as -, "
+    "or if it is a space, give the alphabet with `alphabet=`"
+)
 
 _QUOTES = "'\""
 _QUOTED = re.compile(r"""(['"])(.*?)\1""")
@@ -23,8 +27,8 @@ def letters_of(alphabet: Symbols | None) -> str | None:
     return alphabet.decode("latin-1") if isinstance(alphabet, bytes) else "".join(alphabet)
 
 
-def splitter(alphabet: Symbols | None) -> Callable[[str], list[str]]:
-    """Return a function that lists the pieces of a text, less any quotes round them.
+def splitter(alphabet: Symbols | None) -> Callable[[str], Iterator[str]]:
+    """Return a function that yields the pieces of a text, less any quotes round them.
 
     A separator or a quote that belongs to a symbol of the alphabet is kept.
     """
@@ -40,16 +44,20 @@ def refuse_empty_cells(line: str, name: str, alphabet: Symbols | None) -> None:
     by_commas = "," not in letters and ";" not in letters and _EMPTY_CELL.search(line)
     by_tabs = "\t" not in letters and _EMPTY_CELL_BY_TABS.search(line)
     quoted = [text for quote, text in _QUOTED.findall(line) if quote not in letters]
-    if by_commas or by_tabs or not all(map(splitter(alphabet), quoted)):
-        raise InputError(
-            f"{name} has an empty cell: write a blank as a symbol, such as -, "
-            "or if it is a space, give the alphabet with `alphabet=`"
-        )
+    if by_commas or by_tabs or not all(any(splitter(alphabet)(text)) for text in quoted):
+        raise InputError(f"{name} has {EMPTY_CELL}")
+
+
+def shared(words: Iterable[str]) -> list[str]:
+    """List some words. Short ones must repeat, and a string takes 50 bytes, so those are shared."""
+    first: dict[str, str] = {}
+    return [first.setdefault(word, word) if len(first) < 1 << 16 else word for word in words]
 
 
 @lru_cache(maxsize=16)
-def _splitter(gaps: str, words: tuple[str, ...]) -> Callable[[str], list[str]]:
+def _splitter(gaps: str, words: tuple[str, ...]) -> Callable[[str], Iterator[str]]:
     inside = f"[^{re.escape(gaps)}]" if gaps else r"[\s\S]"
     phrases = sorted((word for word in words if set(word) & set(gaps)), key=len, reverse=True)
     patterns = [f"{re.escape(phrase)}(?!{inside})" for phrase in phrases]
-    return re.compile("|".join([*patterns, f"{inside}+"])).findall
+    piece = re.compile("|".join([*patterns, f"{inside}+"]))
+    return lambda text: (match[0] for match in piece.finditer(text))

@@ -3,19 +3,16 @@
 import re
 
 from puzzlecore._core.arguments import Array
-from puzzlecore._core.memory import require_memory
 from puzzlecore._core.words import quoted
-from puzzlecore._io.skipped import Skipped
-from puzzlecore.debruijn._formats import announced, remarks, statements
+from puzzlecore._io.text.passage import Passage
+from puzzlecore.debruijn._formats import announced, runs, statements
 from puzzlecore.debruijn._formats.announced import Found
 from puzzlecore.debruijn._formats.pieces import letters_of
-from puzzlecore.debruijn._formats.remarks import Remark
-from puzzlecore.debruijn._formats.tokens import ADVICE, CHARACTERS, symbols_in, words_in
+from puzzlecore.debruijn._formats.tokens import CHARACTERS, characters_in, symbols_in, words_in
 from puzzlecore.debruijn._symbols.alphabet import Symbols
 from puzzlecore.debruijn._symbols.lengths import fits, likely_n
 from puzzlecore.errors import InputError
 
-_COPIES_OF_THE_TEXT = 4
 _LONGEST_MESSAGE = 200  # characters
 _LONGEST_WORD = 15  # of those whose letters all differ
 _USUAL_ALPHABETS = [
@@ -24,23 +21,21 @@ _USUAL_ALPHABETS = [
 
 
 def parse_sequence(
-    text: str, alphabet: Symbols | None = None, n: int | None = None, strict: bool = False
+    passage: Passage, alphabet: Symbols | None = None, n: int | None = None
 ) -> tuple[str | Array, list[str], int | None]:
-    """Return the symbols in `text`, notes on how it was read, and n if it is given or stated."""
-    require_memory(_COPIES_OF_THE_TEXT * len(text), "reading this sequence", ADVICE)
+    """Return the symbols, notes on how they were read, and n if it is given or stated."""
     letters = letters_of(alphabet)
     if "\u200b" not in (letters or ""):
-        text = text.replace("\u200b", "")
+        passage.text = passage.text.replace("\u200b", "")
     if letters and "\n" in letters:  # then only the last line end can be layout
-        text = text.removesuffix("\n")
-    skipped = Skipped(strict)
-    found, around = _find(text, letters, n, skipped)
+        passage.text = passage.text.removesuffix("\n")
+    found, around = _find(passage, letters, n), passage.remarks
 
     symbols: str | Array
     if isinstance(alphabet, list | tuple):
         symbols, form = words_in(found.body, alphabet)
     elif found.is_characters:
-        symbols, form = "".join(found.body.split()), CHARACTERS
+        symbols, form = characters_in(found.body, " \t\n"), CHARACTERS
     else:
         symbols, form = symbols_in(found.body, letters)
     if len(symbols) == 0:
@@ -48,39 +43,35 @@ def parse_sequence(
     if alphabet is None and len(found.body) <= _LONGEST_MESSAGE:
         _refuse_a_message(symbols, found, n, bool(around))
     if n is None and around:
-        kinds = len(set(symbols if isinstance(symbols, str) else symbols.tolist()))
+        kinds = len(set(symbols))
         n = statements.checked_n(around, len(symbols), kinds)
     name = found.name if found.is_characters else ", ".join(filter(None, (form, found.name)))
-    return symbols, [name, *skipped.notes()], n
+    return symbols, [name, *passage.notes()], n
 
 
-def _find(
-    text: str, letters: str | None, n: int | None, skipped: Skipped
-) -> tuple[Found, list[Remark]]:
-    """Return the part of the text that holds the symbols, and the remarks round it."""
+def _find(passage: Passage, letters: str | None, n: int | None) -> Found:
+    """Return the part of the text that holds the symbols."""
 
     def is_syntax(characters: str) -> bool:
         return not set(characters) & set(letters or "")
 
-    if is_syntax(">") and (record := announced.fasta(text)):
-        header, fasta = record
-        return fasta, [Remark(text.count("\n", 0, text.index(">")) + 1, header)]
-    if is_syntax('{":') and (lines := announced.json_object(text)):
-        skipped.part("other parts of a JSON object")
-        text, skipped = lines, Skipped(strict=False)  # these lines are not the file's
-
-    body, first_line, around = remarks.peel(text, letters, skipped)
-    bare = body.strip()
+    if is_syntax(">") and (record := announced.fasta(passage, is_syntax(";"))):
+        return record
+    if not (is_syntax('{":') and announced.json_object(passage, letters or "")):
+        runs.skip_prose(passage, letters or "")
+    bare = passage.text.strip()
     found = (
-        (is_syntax("xXbB") and announced.constant(bare, n or statements.stated_n(around)))
+        (is_syntax("xXbB") and announced.constant(bare, n or statements.stated_n(passage.remarks)))
         or (is_syntax("'\"") and announced.string(bare))
-        or (is_syntax("[]") and announced.r_vector(bare, skipped))
+        or (is_syntax("[]") and announced.r_vector(bare, passage))
         or (is_syntax("[](){}") and announced.bracketed(bare))
-        or (is_syntax(" \t\n,;") and announced.series(body, first_line, skipped))
+        or (is_syntax(" \t\n,;") and announced.series(passage))
     )
     if found and letters and is_syntax("'\""):
         found = found._replace(body=found.body.replace("'", "").replace('"', ""))
-    return found or Found(body, ""), around
+    if is_syntax("\n") and not found:
+        runs.refuse_two_blocks(passage)
+    return found or Found(passage.text, "")
 
 
 def _refuse_a_message(symbols: str | Array, found: Found, n: int | None, has_remarks: bool) -> None:

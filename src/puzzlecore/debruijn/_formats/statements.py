@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from puzzlecore._core.words import counted, quoted
-from puzzlecore.debruijn._formats.remarks import Remark
+from puzzlecore._io.text.passage import Remark
 from puzzlecore.debruijn._symbols.alphabet import MAX_N
 from puzzlecore.debruijn._symbols.lengths import fits, likely_n
 from puzzlecore.errors import InputError
@@ -16,6 +16,15 @@ _ALPHABET = re.compile(
     r"""\balphabet ?[=:] ?([\[{][^\]}]*[\]}]|['"]?\w+['"]?(?=$|[;.]|, \D))""", re.IGNORECASE
 )
 _LENGTH = re.compile(r"(?:\blen(?:gth)? ?[=:]? ?|\w\[)(\d[\d,]{0,20})\b", re.IGNORECASE)
+
+
+def is_one(line: str) -> bool:
+    """Whether a line ends by stating one of these, so that what follows its label is no run."""
+    line = line.rstrip(" .;")
+    found = (match for form in (_N, _K, _ALPHABET, _LENGTH) for match in form.finditer(line))
+    return any(match.end() == len(line) and not re.match(r"0\d", match[1]) for match in found) or (
+        bool(re.fullmatch(r"(?i)\s*(?:\w+ )*alphabet ?[=:][^=:]*", line))
+    )
 
 
 def stated_n(remarks: list[Remark]) -> int | None:

@@ -3,15 +3,22 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Any
 
 from puzzlecore._core.words import counted, quoted
-from puzzlecore.debruijn._formats.pieces import SEPARATORS, letters_of, refuse_empty_cells, splitter
+from puzzlecore.debruijn._formats.pieces import (
+    letters_of,
+    refuse_empty_cells,
+    shared,
+    splitter,
+)
 from puzzlecore.debruijn._symbols.alphabet import Symbols
 from puzzlecore.errors import InputError
 
 _Numbered = tuple[int | None, Any]  # a word, after the number of its line if that is known
 
+_SHORT = 4  # symbols; a string takes 50 bytes, so equal words this short are one object
 _WORD_IN_QUOTES = re.compile(r"""\s*(['"])((?:(?!\1).)+)\1[\s,;]*""")
 
 
@@ -19,35 +26,44 @@ def parse_words(text: str, alphabet: Symbols | None) -> list[Any]:
     """Return strings or, for an alphabet of words, lists of those."""
     letters = letters_of(alphabet) or ""
     text = text if "\u200b" in letters else text.replace("\u200b", "")
-    if alphabet is None and _is_plain(lines := text.split("\n"), text):
-        return list(filter(None, lines))
-    found = list(_words_in(text, alphabet, letters))
-    if not found:
-        raise InputError("the file holds no words: put one on each line")
-    first_line, first = found[0]
-    for line, word in found:
-        if len(word) != len(first):
+    if alphabet is None and (length := _plain_length(text)):
+        return text.split() if length > _SHORT else shared(_lines_of(text.strip()))
+    words: list[Any] = []
+    first_line, known = None, dict[str, str]()
+    for line, word in _words_in(text, alphabet, letters):
+        if not words:
+            first_line = line
+        elif len(word) != len(first := words[0]):
             raise InputError(
                 f"the words must all have one length, but {_shown(first, first_line)} has "
                 f"{counted(len(first), 'symbol')} and {_shown(word, line)} has {len(word)}"
             )
-    return [word for _, word in found]
+        is_short = isinstance(word, str) and len(word) <= _SHORT
+        words.append(known.setdefault(word, word) if is_short else word)
+    if not words:
+        raise InputError("the file holds no words: put one on each line")
+    return words
 
 
-def _is_plain(lines: list[str], text: str) -> bool:
-    """Whether there is nothing but a word on each line, which is the way of large files."""
-    has_syntax = any(mark in text for mark in SEPARATORS.replace("\n", "") + "'\"[>")
-    return not has_syntax and len(set(map(len, lines)) - {0}) == 1
+def _plain_length(text: str) -> int:
+    """Return the words' length if each line is just a word, which is the way of large files."""
+    length = text.find("\n")
+    word = rf"""[^\s,;'"\[>]{{{length}}}"""
+    return length if length > 0 and re.fullmatch(rf"{word}(?:\n{word})*+\n*", text) else 0
+
+
+def _lines_of(text: str) -> Iterator[str]:
+    return (line[0] for line in re.finditer("^.*", text, re.MULTILINE))
 
 
 def _words_in(text: str, alphabet: Symbols | None, letters: str) -> Iterator[_Numbered]:
     if "[" not in letters and (listed := _json_list(text)) is not None:
         for word in listed:
             if isinstance(alphabet, list | tuple):
-                yield None, word if isinstance(word, list) else splitter(alphabet)(word)
+                yield None, word if isinstance(word, list) else shared(splitter(alphabet)(word))
             else:
                 yield None, _joined(word, None) if isinstance(word, list) else word
-    elif ">" not in letters and re.match(r"\s*>.*\n\s*\w", text):
+    elif ">" not in letters and re.match(r"(?:\s*+;.*)*+\s*>.*\n(?:\s*+;.*)*+\s*\w", text):
         yield from _fasta_records(text)
     else:
         yield from _lines(text, alphabet)
@@ -75,30 +91,30 @@ def _text(item: Any) -> str:
 
 
 def _fasta_records(text: str) -> Iterator[_Numbered]:
-    before, *records = f"\n{text.lstrip(' ')}".split("\n>")
-    line = before.count("\n") + 1
-    for record in records:
-        yield line, "".join(record.partition("\n")[2].split())
-        line += record.count("\n") + 1
+    line, offset = 1, 0
+    for record in re.finditer(r"^ *>.*((?:\n(?! *>).*)*+)", text, re.MULTILINE):
+        line, offset = line + text.count("\n", offset, record.start()), record.start()
+        yield line, re.sub(r";.*|\s+", "", record[1])
 
 
 def _pieces_by_line(text: str, alphabet: Symbols | None) -> Iterator[tuple[int, list[str]]]:
     """Split the lines that hold anything. A word alone in quotes keeps its spaces."""
     split, letters = splitter(alphabet), letters_of(alphabet) or ""
-    may_be_quoted = not isinstance(alphabet, list | tuple)
-    for number, line in enumerate(text.split("\n"), 1):
+    may_be_quoted, known = not isinstance(alphabet, list | tuple), dict[str, str]()
+    for number, line in enumerate(_lines_of(text), 1):
         if may_be_quoted and (word := _WORD_IN_QUOTES.fullmatch(line)) and word[1] not in letters:
             yield number, [word[2]]
-        elif pieces := split(line):
+        elif pieces := [known.setdefault(p, p) if len(known) < 1 << 16 else p for p in split(line)]:
             if pieces != [line]:  # a bare word has no cells, and large files are of those
                 refuse_empty_cells(line, f"line {number}", alphabet)
             yield number, pieces
 
 
 def _lines(text: str, alphabet: Symbols | None) -> Iterator[_Numbered]:
-    lines = list(_pieces_by_line(text, alphabet))
+    rest = _pieces_by_line(text, alphabet)
+    lines = list(islice(rest, 2))
     if isinstance(alphabet, list | tuple):
-        yield from lines
+        yield from chain(lines, rest)
     elif len(lines) == 1 and any(len(piece) > 1 for piece in lines[0][1]):
         yield from ((lines[0][0], piece) for piece in lines[0][1])
     elif len(lines) == 1 and len(lines[0][1]) > 1:
@@ -107,19 +123,22 @@ def _lines(text: str, alphabet: Symbols | None) -> Iterator[_Numbered]:
             "put each word on a line of its own, without gaps"
         )
     else:
-        yield from ((n, p[0] if len(p) == 1 else _joined(p, n)) for n, p in lines)
-        _refuse_stray_gaps(lines)
+        yield from _a_word_on_each(chain(lines, rest))
 
 
-def _refuse_stray_gaps(lines: list[tuple[int, list[str]]]) -> None:
+def _a_word_on_each(lines: Iterator[tuple[int, list[str]]]) -> Iterator[_Numbered]:
     """If only some lines have gaps between their symbols, those gaps are probably symbols too."""
-    with_gaps = next((number for number, pieces in lines if len(pieces) > 1), None)
-    whole = next((n for n, pieces in lines if len(pieces) == 1 and len(pieces[0]) > 1), None)
-    if with_gaps and whole:
-        raise InputError(
-            f"line {with_gaps} has gaps between its symbols and line {whole} has none: "
-            "take out any header or, if a space is a symbol, give the alphabet with `alphabet=`"
-        )
+    with_gaps = whole = 0
+    for number, pieces in lines:
+        word = pieces[0] if len(pieces) == 1 else _joined(pieces, number)
+        with_gaps = with_gaps or number * (len(pieces) > 1)
+        whole = whole or number * (len(pieces) == 1 < len(word))
+        if with_gaps and whole:
+            raise InputError(
+                f"line {with_gaps} has gaps between its symbols and line {whole} has none: take "
+                "out any header or, if a space is a symbol, give the alphabet with `alphabet=`"
+            )
+        yield number, word
 
 
 def _joined(pieces: list[str], line: int | None) -> str:

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from puzzlecore._core.arguments import Array
 from puzzlecore._grids.labels import read_block, spell_label
 from puzzlecore._grids.shapes import box_round
 from puzzlecore.tromino._verifier.judge import Judge
@@ -48,10 +49,21 @@ def _hint_on_gaps(judge: Judge, verdict: Verdict) -> str:
 
 
 def looks_like_a_list_of_tiles(board: Any) -> bool:
-    """Whether it is tall and narrow, with far fewer equal neighbours than a tiling has."""
+    """Whether it gives the cells of one L after another, or is tall, with few equal neighbours."""
     rows, cols = board.shape
-    if not 2 <= cols <= _LONGEST_TILE_LINE or rows <= cols:
+    if not 2 <= cols <= _LONGEST_TILE_LINE:
         return False
     keys = read_block(board, (slice(_SAMPLE_SIDE), slice(None))).keys
+    if cols >= 6 and (_are_ls(keys[:, :6]) or _are_ls(keys[:, -6:])):
+        return True
+    if cols == 2 and rows >= 3 and _are_ls(keys[: len(keys) // 3 * 3]):
+        return True
     links = np.count_nonzero(keys[1:] == keys[:-1]) + np.count_nonzero(keys[:, 1:] == keys[:, :-1])
-    return bool(links < 0.5 * keys.size)  # a tile has two links to its three cells
+    return rows > cols and bool(links < 0.5 * keys.size)  # a tile has two links to its three cells
+
+
+def _are_ls(numbers: Array) -> bool:
+    """Whether each six numbers are three different cells of one 2x2 box."""
+    cells = numbers.reshape(-1, 3, 2)
+    are_different = (cells != np.roll(cells, 1, axis=1)).any(axis=2).all()
+    return bool(are_different and (np.ptp(cells, axis=1) == 1).all())

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from puzzlecore._core.words import quoted, with_article
 from puzzlecore._grids.shapes import Cell
+from puzzlecore._io.text.passage import Remark
+from puzzlecore._io.text.prose import LONGEST
 from puzzlecore.errors import InputError
-from puzzlecore.tromino._formats.captions import LONGEST_REMARK, Remark
 
 _NUMBER = r"((?:2(?:\^|\*\*))?[1-9]\d{0,9})(?![\d^*]|\.\d)"
 _SHAPE = re.compile(
@@ -22,16 +23,22 @@ _AXIS = re.compile(rf"""\b(rows|height|cols|columns|width)"? ?[=:] ?{_NUMBER}"""
 _ABOUT_A_PIECE = re.compile(r"\b(?:tiles?|hole|missing|pieces?|blocks?)\b|tromino", re.IGNORECASE)
 
 
-def check_stated_size(remarks: list[Remark], shape: Cell) -> None:
-    """Refuse a file that gives its board's rows or columns wrongly, or only wrong sizes."""
-    sizes = []
+def check_stated_size(remarks: list[Remark], shape: Cell, noun: str, remedy: str) -> None:
+    """Refuse a file that gives its table's rows or columns wrongly, or only wrong sizes."""
+    wrong, sizes = [], []
     for line, text in remarks:
-        for match in _AXIS.finditer(text[:LONGEST_REMARK]):
+        for match in _AXIS.finditer(text[:LONGEST]):
             if _value(match[2]) != shape[match[1].lower() not in ("rows", "height")]:
-                raise _contradiction(line, match[0], shape)
-        sizes += [(line, *statement) for statement in _sizes_in(text[:LONGEST_REMARK], shape)]
-    if sizes and not any(is_right for _, _, is_right in sizes):
-        raise _contradiction(sizes[0][0], sizes[0][1], shape)
+                wrong.append((line, match[0]))
+        sizes += [(line, *statement) for statement in _sizes_in(text[:LONGEST], shape)]
+    if not any(is_right for _, _, is_right in sizes):
+        wrong += [(line, statement) for line, statement, _ in sizes]
+    if wrong:
+        (line, statement), found = wrong[0], with_article(f"{shape[0]}x{shape[1]} {noun}")
+        raise InputError(
+            f"line {line} says {quoted(statement)}, but the file holds {found}: correct it, "
+            f"or decide with {remedy}"
+        )
 
 
 def _sizes_in(text: str, shape: Cell) -> Iterator[tuple[str, bool]]:
@@ -50,11 +57,3 @@ def _sizes_in(text: str, shape: Cell) -> Iterator[tuple[str, bool]]:
 def _value(number: str) -> int:
     base, *power = re.split(r"\^|\*\*", number)
     return int(int(base) ** min(int(power[0]), 64)) if power else int(base)
-
-
-def _contradiction(line: int, statement: str, shape: Cell) -> InputError:
-    board = with_article(f"{shape[0]}x{shape[1]} board")
-    return InputError(
-        f"line {line} says {quoted(statement)}, but the file holds {board}: correct it, or decide "
-        "with `size=`"
-    )

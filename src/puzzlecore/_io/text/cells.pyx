@@ -5,6 +5,7 @@ A whole number from 0 up, however it is spelt, becomes its value. Any other cell
 """
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.string cimport memchr, memset
 
 
@@ -19,14 +20,6 @@ cdef enum:
     MAX_DIGITS = 18  # of which any number fits in an int64
     NOT_A_NUMBER = -1
     EMPTY = 256  # the index of the empty spelling, after those of one byte
-
-
-cdef enum:
-    # The columns of the table of lines.
-    OFFSET  # in characters, of the line's start
-    COUNT  # its cells
-    LEADING  # the empty cells at its start; all of them, if it has no others
-    TRAILING  # and at its end
 
 
 cdef inline bint is_digit(uint8_t byte) noexcept nogil:
@@ -75,122 +68,110 @@ cdef int64_t whole_number(const uint8_t* at, const uint8_t* end) noexcept nogil:
 
 
 cdef class Splitter:
-    """Reads `text` a batch of lines at a time.
+    """Reads `text` a batch of cells at a time.
 
-    Cells lie between single `separators`, and may be empty or in quotes. If `merge` is set, a run
-    of separators is one, as with spaces. Without any separators, each character is a cell.
+    Cells lie between single `separators`, and may be empty. Separators that are also `padding`
+    merge into one, as spaces do. Without any separators, each character is a cell. `quotes` says
+    whether a cell may be in quotes, and `numbers` whether a number becomes its value.
     """
 
-    cdef readonly list spellings
+    cdef readonly dict keys  # of the spellings
     cdef readonly bint finished
     cdef object text  # keeps the bytes alive
     cdef const uint8_t* at
+    cdef const uint8_t* end_of_line
     cdef const uint8_t* end
-    cdef Py_ssize_t offset
-    cdef bint merge, by_character, is_ascii
+    cdef Py_ssize_t line
+    cdef bint merge, by_character, quotes, numbers
     cdef uint8_t kinds[256]
-    cdef dict keys
     cdef int64_t short_keys[EMPTY + 1]  # of spellings of one byte or none; 0 until first seen
 
-    def __cinit__(self, str text, bytes separators, bint merge):
+    def __cinit__(self, str text, bytes separators, bytes padding, bint quotes, bint numbers):
         cdef Py_ssize_t size
         self.at = <const uint8_t*>PyUnicode_AsUTF8AndSize(text, &size)
-        self.text, self.end, self.is_ascii = text, self.at + size, size == len(text)
-        self.merge, self.by_character = merge, not separators
-        self.spellings, self.keys = [], {}
+        self.text, self.end, self.keys = text, self.at + size, {}
+        self.by_character, self.quotes, self.numbers = not separators, quotes, numbers
+        self.merge = set(separators) <= set(padding)
         memset(self.kinds, 0, sizeof(self.kinds))
-        for byte in b" \t\v\f":
+        for byte in padding:
             self.kinds[byte] = PADDING
         for byte in separators:
-            self.kinds[byte] = SEPARATOR | (PADDING if merge else 0)
+            self.kinds[byte] |= SEPARATOR
+        self.find_end_of_line()
 
-    def next_line_bytes(self):
-        """Return the length of the next line, which has at most one cell more than that."""
-        return self.end_of_line() - self.at
+    def read(self, int64_t[::1] cells, int32_t[::1] counts, int32_t[::1] extents):
+        """Fill `cells` as far as the text goes, and return how many it gave.
 
-    def read(self, int64_t[::1] cells, int32_t[:, ::1] lines):
-        """Read the lines that surely fit. Returns how many cells and how many lines were filled."""
-        cdef Py_ssize_t cell_count = 0, line_count = 0, count
-        cdef const uint8_t* stop
-        while not self.finished and line_count < lines.shape[0]:
-            stop = self.end_of_line()
-            if cell_count + (stop - self.at) + 1 > cells.shape[0]:
-                break
+        Each line's cells are added up in `counts`, and in `extents` less the empty ones at its end.
+        """
+        cdef Py_ssize_t count, trailing, filled = 0, room = cells.shape[0]
+        cdef int64_t empty
+        while filled < room and not self.finished:
             if self.by_character:
-                count = self.read_characters(self.at, stop, &cells[cell_count])
+                count = self.read_characters(&cells[filled], room - filled)
             else:
-                count = self.read_cells(self.at, stop, &cells[cell_count])
-            self.describe(&lines[line_count, 0], &cells[cell_count], count)
-            cell_count += count
-            line_count += 1
-            self.move_past(stop)
-        return cell_count, line_count
+                count = self.read_cells(&cells[filled], room - filled, counts[self.line] > 0)
+            counts[self.line] += count
+            filled += count
+            empty = self.short_keys[<int>EMPTY]
+            for trailing in range(count):
+                if not empty or cells[filled - 1 - trailing] != empty:
+                    extents[self.line] = counts[self.line] - trailing
+                    break
+            if self.at > self.end_of_line:
+                self.line += 1
+                self.finished = self.at > self.end
+                if not self.finished:
+                    self.find_end_of_line()
+        return filled
 
-    cdef inline const uint8_t* end_of_line(self) noexcept:
+    cdef inline void find_end_of_line(self) noexcept:
         cdef const uint8_t* newline = <const uint8_t*>memchr(self.at, ord("\n"), self.end - self.at)
-        return newline if newline else self.end
+        self.end_of_line = newline if newline else self.end
 
-    cdef inline void move_past(self, const uint8_t* stop) noexcept:
-        cdef Py_ssize_t i
-        self.offset += stop - self.at + 1
-        if not self.is_ascii:
-            for i in range(stop - self.at):
-                self.offset -= continues_a_character(self.at[i])
-        self.finished = stop == self.end
-        self.at = stop if self.finished else stop + 1
+    # These two stop when they are out of `room`, or else one byte past the end of the line.
 
-    cdef inline void describe(self, int32_t* line, const int64_t* cells, Py_ssize_t count) noexcept:
-        cdef int64_t empty = self.short_keys[<int>EMPTY]
-        cdef Py_ssize_t leading = 0, trailing = 0
-        while empty and leading < count and cells[leading] == empty:
-            leading += 1
-        while empty and trailing < count and cells[count - 1 - trailing] == empty:
-            trailing += 1
-        line[<int>OFFSET], line[<int>COUNT] = self.offset, count
-        line[<int>LEADING], line[<int>TRAILING] = leading, trailing
-
-    cdef Py_ssize_t read_characters(
-        self, const uint8_t* at, const uint8_t* stop, int64_t* cells
-    ) except -1:
+    cdef Py_ssize_t read_characters(self, int64_t* cells, Py_ssize_t room) except -1:
         cdef Py_ssize_t count = 0
+        cdef const uint8_t* at = self.at
         cdef const uint8_t* after
-        while at < stop:
+        while count < room and at < self.end_of_line:
             after = at + 1
-            while after < stop and continues_a_character(after[0]):
+            while continues_a_character(after[0]):
                 after += 1
-            if is_digit(at[0]):
+            if self.numbers and is_digit(at[0]):
                 cells[count] = at[0] - ord("0")
             else:
                 cells[count] = self.key_of(at, at if self.kinds[at[0]] & PADDING else after)
             count += 1
             at = after
+        self.at = at + (at == self.end_of_line)
         return count
 
-    cdef Py_ssize_t read_cells(
-        self, const uint8_t* at, const uint8_t* stop, int64_t* cells
-    ) except -1:
+    cdef Py_ssize_t read_cells(self, int64_t* cells, Py_ssize_t room, bint resumed) except -1:
         cdef Py_ssize_t count = 0
         cdef const uint8_t* kinds = self.kinds
+        cdef const uint8_t* at = self.at
+        cdef const uint8_t* stop = self.end_of_line
         cdef const uint8_t* start
         cdef uint64_t number
-        cdef bint merge = self.merge
-        while True:  # the line ends in a newline or a NUL, which is neither padding nor a digit
-            while kinds[at[0]] & PADDING:
+        cdef Py_ssize_t most_digits = MAX_DIGITS if self.numbers else 0
+        while count < room and at <= stop:
+            while kinds[at[0]] & PADDING:  # a line ends in a newline or a NUL, which stop this
                 at += 1
-            if at == stop and (merge or count == 0):
-                return count
-            start, number = at, 0
-            while is_digit(at[0]):
-                number = 10 * number + (at[0] - ord("0"))
-                at += 1
-            if 0 < at - start <= MAX_DIGITS and (at == stop or kinds[at[0]] & SEPARATOR):
-                cells[count] = number
-            else:
-                at = self.read_other_cell(start, stop, &cells[count])
-            count += 1
-            if at == stop:
-                return count
+            if at < stop or not (self.merge or (count == 0 and not resumed)):
+                start, number = at, 0
+                while is_digit(at[0]):
+                    number = 10 * number + (at[0] - ord("0"))
+                    at += 1
+                if 0 < at - start <= most_digits and (at == stop or kinds[at[0]] & SEPARATOR):
+                    cells[count] = number
+                else:
+                    at = self.read_other_cell(start, stop, &cells[count])
+                count += 1
             at += 1
+        self.at = at
+        return count
 
     cdef const uint8_t* read_other_cell(
         self, const uint8_t* start, const uint8_t* stop, int64_t* cell
@@ -198,7 +179,7 @@ cdef class Splitter:
         """Read a cell that is not plain digits, and return the separator or line's end after it."""
         cdef const uint8_t* after = start
         cdef const uint8_t* last = NULL
-        if start < stop and start[0] in b"'\"":
+        if self.quotes and start < stop and start[0] in b"'\"":
             last = <const uint8_t*>memchr(start + 1, start[0], stop - start - 1)
         if last:
             after = last + 1
@@ -215,7 +196,7 @@ cdef class Splitter:
             start += 1
         while start < last and (last - 1)[0] in b" \t":
             last -= 1
-        cell[0] = whole_number(start, last)
+        cell[0] = whole_number(start, last) if self.numbers else NOT_A_NUMBER
         if cell[0] == NOT_A_NUMBER:
             cell[0] = self.key_of(start, last)
         return after
@@ -224,10 +205,8 @@ cdef class Splitter:
         cdef int short_index = EMPTY if start == stop else start[0] if stop - start == 1 else -1
         if short_index >= 0 and self.short_keys[short_index]:
             return self.short_keys[short_index]
-        spelling = start[:stop - start]
-        cdef int64_t key = self.keys.setdefault(spelling, -1 - len(self.spellings))
-        if key == -1 - len(self.spellings):
-            self.spellings.append(spelling.decode())
+        spelling = PyUnicode_DecodeUTF8(<const char*>start, stop - start, NULL)
+        cdef int64_t key = self.keys.setdefault(spelling, -1 - len(self.keys))
         if short_index >= 0:
             self.short_keys[short_index] = key
         return key
