@@ -1,5 +1,6 @@
 import math
 import tomllib
+from functools import partial
 from itertools import product
 
 import numba
@@ -32,6 +33,19 @@ def test_tile_ids(call):
         assert call("tile_id_at", 3, 2, 5, row, col) == board[row][col]
     assert call("tile_id_at", 32, 0, 0, 2**32 - 1, 2**32 - 1) == (4**32 - 1) // 3
     assert call("tile_id_at", 0, 0, 0, 0, 0) == 0
+
+
+def test_cells_can_count_from_1():
+    compiled = numba.njit(lambda k, a, b, c, d: jit.tile_id_at(k, a, b, c, d, one_based=True))
+    for id_at in compiled, partial(jit.tile_id_at, one_based=True):
+        ids = [[id_at(2, 1, 2, row, col) for col in range(1, 5)] for row in range(1, 5)]
+        assert ids == tromino.reference.tile(4, (0, 1))
+        assert id_at(32, 1, 1, 2**32, 2**32) == (4**32 - 1) // 3
+        for off in 0, 5:
+            with pytest.raises(InputError, match="hole is off"):
+                id_at(2, off, 1, 1, 1)
+            with pytest.raises(IndexError, match="cell is off"):
+                id_at(2, 1, 1, 1, off)
 
 
 def test_gather(call):

@@ -108,6 +108,14 @@ def test_no_result_is_typed_as_any(name):
     assert THINGS[name].__annotations__["return"] not in (typing.Any, "Any")
 
 
+def test_whatever_takes_a_cell_can_count_from_1():
+    routines = [thing for thing in THINGS.values() if inspect.isroutine(thing)]
+    signatures = [inspect.signature(thing) for thing in [*routines, tromino.Tiling]]
+    with_cells = [s.parameters for s in signatures if {"hole", "holes", "col"} & {*s.parameters}]
+    assert len(with_cells) > 8
+    assert all("one_based" in parameters for parameters in with_cells)
+
+
 class PublicNamesOnly(pickle.Unpickler):
     def find_class(self, module, name):
         if module.startswith("puzzlecore"):

@@ -31,7 +31,9 @@ except ImportError as error:
 __all__ = ["debruijn_find", "gather", "tile_id_at"]
 
 
-def tile_id_at(k: int, hole_row: int, hole_col: int, row: int, col: int) -> int:
+def tile_id_at(
+    k: int, hole_row: int, hole_col: int, row: int, col: int, one_based: bool = False
+) -> int:
     """Find the tile that covers one cell of the 2**k square.
 
     Parameters
@@ -42,6 +44,8 @@ def tile_id_at(k: int, hole_row: int, hole_col: int, row: int, col: int) -> int:
         The hole.
     row, col : int
         The cell.
+    one_based : bool
+        Whether both count from 1.
 
     Returns
     -------
@@ -54,7 +58,8 @@ def tile_id_at(k: int, hole_row: int, hole_col: int, row: int, col: int) -> int:
     5
     """
     given = {"k": k, "hole_row": hole_row, "hole_col": hole_col, "row": row, "col": col}
-    return int(_call_tile_id_at(*(_int64(value, name) for name, value in given.items())))
+    numbers = (_int64(value, name) for name, value in given.items())
+    return int(_call_tile_id_at(*numbers, bool(one_based)))
 
 
 def gather(state: Array, table: Array, out: Array) -> NDArray[np.uint8]:
@@ -148,19 +153,29 @@ def _is_row(kind: Any, dtype: Any = None) -> bool:
     return bool(kind.dtype == dtype if dtype else isinstance(kind.dtype, types.Integer))
 
 
+_OFF_BOARD = "is off the board: rows and columns run from 0 to 2**k - 1 (one_based: 1 to 2**k)"
+_OFF_BOARD_HOLE, _OFF_BOARD_CELL = f"the hole {_OFF_BOARD}", f"the cell {_OFF_BOARD}"
+
 # Numba calls each overload with the types of the arguments, and reports None as a typing error.
 
 
 @overload(tile_id_at)
-def _compile_tile_id_at(k: Any, hole_row: Any, hole_col: Any, row: Any, col: Any) -> Any:
-    def checked(k: Any, hole_row: Any, hole_col: Any, row: Any, col: Any) -> Any:
+def _compile_tile_id_at(
+    k: Any, hole_row: Any, hole_col: Any, row: Any, col: Any, one_based: Any = False
+) -> Any:
+    def checked(
+        k: Any, hole_row: Any, hole_col: Any, row: Any, col: Any, one_based: Any = False
+    ) -> Any:
         if not 0 <= k <= 32:
             raise InputError("k must be from 0 to 32")
-        if (np.uint64(hole_row) | np.uint64(hole_col)) >> np.uint64(k):
-            raise InputError("the hole is off the board: rows and columns run from 0 to 2**k - 1")
-        if (np.uint64(row) | np.uint64(col)) >> np.uint64(k):
-            raise IndexError("the cell is off the board: rows and columns run from 0 to 2**k - 1")
-        return _kernel_tile_id_at(k, hole_row, hole_col, row, col)
+        base = np.uint64(1 if one_based else 0)
+        hole = np.uint64(hole_row) - base, np.uint64(hole_col) - base
+        cell = np.uint64(row) - base, np.uint64(col) - base
+        if (hole[0] | hole[1]) >> np.uint64(k):
+            raise InputError(_OFF_BOARD_HOLE)
+        if (cell[0] | cell[1]) >> np.uint64(k):
+            raise IndexError(_OFF_BOARD_CELL)
+        return _kernel_tile_id_at(k, hole[0], hole[1], cell[0], cell[1])
 
     arguments = k, hole_row, hole_col, row, col
     return checked if all(isinstance(kind, types.Integer) for kind in arguments) else None
@@ -236,8 +251,10 @@ _compiled: Callable[[Callable[..., Any]], Callable[..., Any]] = numba.njit
 
 
 @_compiled
-def _call_tile_id_at(k: int, hole_row: int, hole_col: int, row: int, col: int) -> int:
-    return tile_id_at(k, hole_row, hole_col, row, col)
+def _call_tile_id_at(
+    k: int, hole_row: int, hole_col: int, row: int, col: int, one_based: bool
+) -> int:
+    return tile_id_at(k, hole_row, hole_col, row, col, one_based)
 
 
 @_compiled

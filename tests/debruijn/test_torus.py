@@ -50,6 +50,18 @@ def test_2x2_blocks_of_an_even_k_wrap_in_a_square(as_if_large, k):
         assert_array_equal(torus.cells[key], cells[key])
 
 
+def test_cells_can_count_from_1():
+    torus = Torus(2, (3, 3))
+    assert torus.find(torus.cells[2:5, 7:10], one_based=True) == (3, 8)
+    repeated = verify(["010", "010"], block=(2, 1), linear=True, partial=True, one_based=True)
+    assert "row 1, column 3" in repeated.reason
+    assert repeated.where == (0, 2)
+    foreign = verify(["01", "x1"], block=(1, 1), alphabet="01", one_based=True)
+    assert "row 2, column 1" in foreign.reason
+    with pytest.raises(InputError, match="cells of a grid"):
+        verify("0011", one_based=True)
+
+
 def test_the_largest_2x2_torus_finds_any_block():
     torus = Torus(256, (2, 2))
     for block in np.random.default_rng(0).integers(256, size=(200, 2, 2)):

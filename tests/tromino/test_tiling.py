@@ -185,6 +185,15 @@ def test_cells_can_count_from_1():
         Tiling(5, (1, 2), one_based=True)
 
 
+def test_the_reference_can_count_from_1():
+    assert reference.tile(2, (1, 2), one_based=True) == [[1, 0], [1, 1]]
+    assert reference.tile((4, 7), (4, 7), one_based=True) == reference.tile((4, 7), (3, 6))
+    with pytest.raises(InputError, match=r"hole \(0, 1\) is off"):
+        reference.tile(4, (0, 1), one_based=True)
+    with pytest.raises(UntileableError, match=r"hole \(1, 2\)"):
+        reference.tile(5, (1, 2), one_based=True)
+
+
 def test_numpy_integers_are_integers():
     assert tile(np.int8(4), np.array([0, 1])).tolist() == reference.tile(4, (0, 1))
 

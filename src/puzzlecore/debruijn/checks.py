@@ -42,6 +42,7 @@ def verify(
     block: tuple[int, int] | None = None,
     linear: bool | None = None,
     threads: int | None = None,
+    one_based: bool = False,
 ) -> Verdict:
     """Check that every window of `n` symbols occurs exactly once, or what the options ask instead.
 
@@ -67,6 +68,8 @@ def verify(
         that `holds` words does not.
     threads : int, optional
         By default, as many as the process has cores.
+    one_based : bool
+        Whether messages count a grid's rows and columns from 1. `Verdict.where` never does.
 
     Returns
     -------
@@ -96,7 +99,10 @@ def verify(
     if block is not None:
         if n is not None or holds is not None or kind != Kind(kind.partial):
             raise InputError("block does not go with n, repeats, stutter or holds: leave them out")
-        return _of_grid(own.symbols, block_shape(block), alphabet, kind.partial, linear, workers)
+        block, base = block_shape(block), int(one_based)
+        return _of_grid(own.symbols, block, alphabet, kind.partial, linear, workers, base)
+    if one_based:
+        raise InputError("one_based is for the cells of a grid: give `block=`, or leave it out")
 
     candidate = Candidate(own.symbols, alphabet, workers)
     if holds is not None:
@@ -203,6 +209,7 @@ def _of_grid(
     partial: bool,
     flat: bool | None,
     threads: int,
+    base: int,
 ) -> Verdict:
     cells, shape = grids.flattened(grid)
     if 0 in shape:
@@ -216,7 +223,7 @@ def _of_grid(
     if flat is None:
         flat = not partial and grids.seems_flat(shape, block, k)
     assumed = f"k = {k}, {block[0]}x{block[1]} blocks, {'flat' if flat else 'wrapping'}"
-    verdict = grids.judge(candidate, shape, block, flat, partial)
+    verdict = grids.judge(candidate, shape, block, flat, partial, base)
     return replace(verdict, assumed=f"{assumed}, each at most once" if partial else assumed)
 
 

@@ -91,13 +91,15 @@ class Torus:
         """The indices 0..k-1 of the symbols: uint8, or uint16 for more than 256."""
         return _Cells(self, self._grid)
 
-    def find(self, block: Sequence[Any] | Array) -> tuple[int, int]:
+    def find(self, block: Sequence[Any] | Array, *, one_based: bool = False) -> tuple[int, int]:
         """Find where a block lies, without scanning.
 
         Parameters
         ----------
         block : sequence of rows, or numpy.ndarray
             Each row in the type of the alphabet. An array of integers holds indices.
+        one_based : bool
+            Whether the result counts from 1.
 
         Returns
         -------
@@ -114,7 +116,8 @@ class Torus:
         >>> Torus("-XO", (3, 3)).find(["X-O", "-X-", "O-X"])
         (22, 220)
         """
-        return self._grid.find(read_block(block, self._alphabet, self._block))
+        row, col = self._grid.find(read_block(block, self._alphabet, self._block))
+        return (row + 1, col + 1) if one_based else (row, col)
 
     def save(
         self,

@@ -12,7 +12,9 @@ _Cell = tuple[int, int]
 _Board = list[list[int]]
 
 
-def tile(size: int | tuple[int, int], hole: _Cell | None = None) -> _Board:
+def tile(
+    size: int | tuple[int, int], hole: _Cell | None = None, *, one_based: bool = False
+) -> _Board:
     """Tile a board as `tromino.tile` does.
 
     Parameters
@@ -21,6 +23,8 @@ def tile(size: int | tuple[int, int], hole: _Cell | None = None) -> _Board:
         The side, or the rows and the columns.
     hole : (int, int), optional
         The cell to leave open.
+    one_based : bool
+        Whether `hole` counts from 1.
 
     Returns
     -------
@@ -35,11 +39,14 @@ def tile(size: int | tuple[int, int], hole: _Cell | None = None) -> _Board:
     rows, cols = size if isinstance(size, tuple | list) else (size, size)
     if rows < 1 or cols < 1:
         raise InputError(f"a board's sides must be at least 1, not {rows}x{cols}")
-    if hole is not None and not (0 <= hole[0] < rows and 0 <= hole[1] < cols):
+    cell = None if hole is None else (hole[0] - int(one_based), hole[1] - int(one_based))
+    if cell is not None and not (0 <= cell[0] < rows and 0 <= cell[1] < cols):
         raise InputError(f"hole {hole} is off the {rows}x{cols} board")
-    if hole is not None and rows == cols and rows.bit_count() == 1:
-        return _tile_square(rows, hole)
-    return _tile_rectangle(rows, cols, hole)
+    if cell is not None and rows == cols and rows.bit_count() == 1:
+        return _tile_square(rows, cell)
+    if (board := _tile_rectangle(rows, cols, cell)) is None:
+        raise UntileableError(f"{rows}x{cols} with hole {hole} cannot be tiled")
+    return board
 
 
 def tile_region(mask: list[list[bool]]) -> _Board:
@@ -157,7 +164,7 @@ def _tile_square(side: int, hole: _Cell) -> _Board:
     return board
 
 
-def _tile_rectangle(rows: int, cols: int, hole: _Cell | None) -> _Board:
+def _tile_rectangle(rows: int, cols: int, hole: _Cell | None) -> _Board | None:
     """Search for a tiling of a small core around the hole, and lay bricks everywhere else."""
     hole_row, hole_col = hole or (0, 0)
     for core_rows, core_cols in product(_spans(rows, hole_row), _spans(cols, hole_col)):
@@ -166,7 +173,7 @@ def _tile_rectangle(rows: int, cols: int, hole: _Cell | None) -> _Board:
         if tiles is not None:
             break
     else:
-        raise UntileableError(f"{rows}x{cols} with hole {hole} cannot be tiled")
+        return None
 
     tiles += _bricks(range(core_rows.start), range(cols))
     tiles += _bricks(core_rows, range(core_cols.start), beside_core=True)

@@ -49,13 +49,15 @@ def seems_flat(shape: Pair, block: Pair, k: int) -> bool:
     return bool(abs(unwrapped - wanted) < abs(wrapped - wanted))
 
 
-def judge(candidate: Candidate, shape: Pair, block: Pair, flat: bool, partial: bool) -> Verdict:
+def judge(
+    candidate: Candidate, shape: Pair, block: Pair, flat: bool, partial: bool, base: int
+) -> Verdict:
     k, (rows, cols) = len(candidate.letters), block
     values = candidate.values(0, candidate.length)
     if (indices := candidate.indices(values)) is None:
         at = candidate.first_foreign(values)
         symbol, (row, col) = candidate.show(values[at : at + 1]), divmod(at, shape[1])
-        reason = f"{symbol} at row {row}, column {col} is not in the alphabet"
+        reason = f"{symbol} at row {row + base}, column {col + base} is not in the alphabet"
         return Verdict(False, reason, (row, col))
     height, width = _places(shape, block, flat)
     if height * width == 0:
@@ -73,7 +75,8 @@ def judge(candidate: Candidate, shape: Pair, block: Pair, flat: bool, partial: b
         where = row, col = divmod(at_repeat, width)
         cells = candidate.letters[grid[row : row + rows, col : col + cols]]
         shown = " / ".join(map(candidate.show, cells))
-        reasons.append(f"the block {shown} at row {row}, column {col} has occurred before")
+        place = f"row {row + base}, column {col + base}"
+        reasons.append(f"the block {shown} at {place} has occurred before")
     if not partial and height * width != wanted:
         reasons.append(
             f"there are {spell(wanted)} {rows}x{cols} blocks of {counted(k, 'symbol')}, but a "
