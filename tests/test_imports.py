@@ -49,9 +49,10 @@ def imports(path):
     """List the dotted names that a file imports anywhere, even in a function or only for types."""
     text = path.read_text("utf-8")
     if path.suffix != ".py":
-        text = "\n".join(re.findall(r"^from \S+ c?import \w.*", text, re.MULTILINE))
+        statement = r"^ *((?:from [\w.]+ )?c?import (?:\([^)]*\)|\w.*))"
+        text = "\n".join(re.findall(statement, text, re.MULTILINE))
     names = []
-    for node in ast.walk(ast.parse(text.replace(" cimport ", " import "))):
+    for node in ast.walk(ast.parse(text.replace("cimport ", "import "))):
         if isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
@@ -117,6 +118,23 @@ def test_no_import_runs_in_a_circle():
     assert circle_in(graph) is None
     graph["puzzlecore.tromino.picture"].add("puzzlecore.tromino.tiling")
     assert "puzzlecore.tromino.picture" in circle_in(graph)
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_private_code_imports_none_of_its_familys_public_modules(family):
+    private = f"puzzlecore.{family}._"
+    public = {name for name in MODULES if name.startswith(f"puzzlecore.{family}")}
+    public = {"puzzlecore", *(name for name in public if not name.startswith(private))}
+    used = {path: modules_used_by(path) for path in SOURCES if name_of(path).startswith(private)}
+    assert len(used) > 20
+    assert not {path: names & public for path, names in used.items() if names & public}
+
+
+def test_editing_a_pxd_rebuilds_the_kernels_that_use_it():
+    """Cython misses the dependency in `from package cimport module`: write `cimport a.b as b`."""
+    for path in SOURCES:
+        for name in re.findall(r"^from (puzzlecore\S*) cimport", path.read_text("utf-8"), re.M):
+            assert not PACKAGE.parent.joinpath(*name.split(".")).is_dir(), path
 
 
 @pytest.mark.parametrize("family", FAMILIES)

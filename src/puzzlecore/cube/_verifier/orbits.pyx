@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from puzzlecore._native cimport simd
+cimport puzzlecore._native.simd as simd
 
 
 cdef extern from "cube/_verifier/tallies.h" nogil:

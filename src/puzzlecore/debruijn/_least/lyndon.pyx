@@ -12,7 +12,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
-from puzzlecore._native cimport simd
+cimport puzzlecore._native.simd as simd
 from puzzlecore._native.simd cimport static_require
 from puzzlecore._native.sink cimport SINK_ROOM, Sink, advance, close_sink, is_full, open_sink
 from puzzlecore.debruijn._least.ranking cimport MAX_N, extend, period_of

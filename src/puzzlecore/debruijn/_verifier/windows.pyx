@@ -18,7 +18,7 @@ from cpython.pythread cimport (
 )
 from libc.stdint cimport UINT32_MAX, uint8_t, uint16_t, uint32_t, uint64_t
 
-from puzzlecore._native cimport simd
+cimport puzzlecore._native.simd as simd
 from puzzlecore._native.simd cimport CACHE_LINE, prefetch, static_require
 
 import numpy as np

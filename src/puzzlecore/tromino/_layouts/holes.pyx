@@ -20,7 +20,7 @@ from bisect import bisect_left
 
 import numpy as np
 
-from puzzlecore._native cimport simd
+cimport puzzlecore._native.simd as simd
 from puzzlecore._native.simd cimport static_require
 from puzzlecore._native.sink cimport SINK_ROOM, Sink, advance, close_sink, open_sink
 from puzzlecore.tromino._layouts.layout cimport Label, Layout, cell_t, put_label

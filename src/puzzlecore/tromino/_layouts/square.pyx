@@ -8,7 +8,7 @@ corner patterns plus a constant, but for the block with the hole.
 from libc.stdint cimport uint8_t, uint16_t, uint64_t
 from libc.stdlib cimport free, malloc
 
-from puzzlecore._native cimport simd
+cimport puzzlecore._native.simd as simd
 from puzzlecore._native.simd cimport static_require
 from puzzlecore._native.sink cimport SINK_ROOM, Sink, advance, close_sink, open_sink
 from puzzlecore.tromino._layouts.layout cimport Label, Layout, cell_t, put_label, put_run

@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, uint8_t, uint32_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy
 
-from puzzlecore._native cimport simd
+cimport puzzlecore._native.simd as simd
 from puzzlecore._native.simd cimport SIMD_AVX2, SIMD_AVX512, SIMD_PORTABLE, static_require
 from puzzlecore._native.sink cimport SINK_ROOM, Sink, advance, close_sink, open_sink
 

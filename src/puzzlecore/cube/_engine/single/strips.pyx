@@ -7,7 +7,7 @@ first, which lets those waits overlap, and only then moved.
 
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
-from puzzlecore._native cimport simd
+cimport puzzlecore._native.simd as simd
 from puzzlecore._native.simd cimport SIMD_PORTABLE, static_require
 from puzzlecore.cube._engine.single.frames cimport Cube, Frame, View, cube_of, frame_of
 from puzzlecore.cube._engine.single.layers cimport (

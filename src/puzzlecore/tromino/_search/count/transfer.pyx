@@ -12,7 +12,7 @@ empty row after the region's last.
 from libc.math cimport frexp, ldexp
 from libc.stdint cimport uint8_t, uint64_t
 
-from puzzlecore._native cimport simd
+cimport puzzlecore._native.simd as simd
 
 
 cdef extern from "tromino/_search/count/boxes.h" nogil:

@@ -6,7 +6,7 @@ So somewhere it solves several pieces for few moves. A *beam state* is the solut
 insertions, and its *distance* says how far it leaves the target from solved (cells.pxd).
 
 1. `expand` a state: walk along its insertion points, and try the algs that suit each (algs.py).
-2. `try_alg` scores one, and offers the beam a *candidate* (beam.pxd).
+2. `try_alg` scores one, and puts it to the beam as a *candidate* (beam.pxd).
 3. `run` takes the distances from the largest down, writes out the candidates that are left at each,
    and expands them in turn. The shortest at distance 0 is the answer.
 
@@ -21,7 +21,7 @@ from libc.string cimport memcpy
 
 import numpy as np
 
-from puzzlecore.cube._solvers.large.insertion cimport heuristics
+cimport puzzlecore.cube._solvers.large.insertion.heuristics as heuristics
 from puzzlecore.cube._solvers.large.insertion.beam cimport (
     Beam, BeamState, Candidate, Score, admit, clear, dominate, would_admit
 )
@@ -166,9 +166,9 @@ cdef class InsertionSearch:
         length = state.score.length
         length += moves_added(state.blocks, state.block_count, point, alg.turns, alg.length)
         if would_admit(&self.beam, length, distance):
-            self.offer(state, point, alg, length, distance)
+            self.add_candidate(state, point, alg, length, distance)
 
-    cdef void offer(
+    cdef void add_candidate(
         self, const BeamState* state, int point, const Alg* alg, int length, int distance
     ) noexcept nogil:
         cdef uint64_t zobrist = state.score.zobrist + zobrist_change(&self.cells, &alg.effect)
