@@ -220,9 +220,9 @@ def test_find_many_cut(race, scaled, k, n):
 
 def kmers(count):
     """The 31-mers of a random genome, shuffled, as strings."""
-    chance = np.random.default_rng(0)
-    genome = "".join(chance.choice(list("ACGT"), count + 30).tolist())
-    return [genome[start : start + 31] for start in chance.permutation(count).tolist()]
+    rng = np.random.default_rng(0)
+    genome = "".join(rng.choice(list("ACGT"), count + 30).tolist())
+    return [genome[start : start + 31] for start in rng.permutation(count).tolist()]
 
 
 def test_shortest(race, yardstick, scaled):

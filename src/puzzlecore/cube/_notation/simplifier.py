@@ -3,6 +3,9 @@
 Turns about one axis commute, so an algorithm is a series of *same-axis blocks*. Each block is
 shortened and put on a stack. If nothing is left of it, its neighbours meet, and become one block
 if they share an axis.
+
+Only this knows names, wide turns and metrics. The solvers' kernels merge their own numbered turns
+without the GIL: `append` in two_phase/kociemba.pyx, and large/turns.pyx and insertion/blocks.pxd.
 """
 
 from collections import Counter

@@ -13,7 +13,7 @@ import weakref
 from contextlib import ExitStack
 
 _locks: set[weakref.ref[threading.RLock]] = set()
-_forget = _locks.discard  # cheaper than a WeakSet, which would slow the making of a small cube
+_discard = _locks.discard  # cheaper than a WeakSet, which would slow the making of a small cube
 _gate = threading.RLock()  # which a fork holds from start to end
 _taken: dict[int, ExitStack] = {}  # by each thread that is forking
 
@@ -21,7 +21,7 @@ _taken: dict[int, ExitStack] = {}  # by each thread that is forking
 def fork_safe_lock() -> threading.RLock:
     lock = threading.RLock()
     with _gate:
-        _locks.add(weakref.ref(lock, _forget))
+        _locks.add(weakref.ref(lock, _discard))
     return lock
 
 

@@ -24,7 +24,8 @@ def inverted(turns):
 def merge(uint32_t[::1] turns, Py_ssize_t n):
     """Merge the turns of each layer within each same-axis block, in place. Return how many stay.
 
-    When a block cancels out, its neighbours meet and are merged too.
+    When a block cancels out, its neighbours meet and are merged too. A solution can have
+    millions of turns of thousands of layers: too many for `simplified`, or for a `Block`.
     """
     # Where each layer last was among the kept turns. A place is checked before it is believed.
     cdef Py_ssize_t[::1] places = np.zeros(n, np.intp)

@@ -387,7 +387,11 @@ cdef int write(
 
 
 cdef int append(uint8_t* moves, int length, int move) noexcept nogil:
-    """Add a move, merged with an earlier turn of its face if it can be. Returns the new length."""
+    """Add a move, merged with an earlier turn of its face if it can be. Returns the new length.
+
+    Turns meet where the phases and the premoves join. They are merged here, without the GIL, since
+    the length that is left is the search's result.
+    """
     cdef int quarters, face = face_of(move), at = length - 1
     if at > 0 and face_of(moves[at]) == opposite(face):
         at -= 1

@@ -20,7 +20,7 @@ from puzzlecore.tromino._search.cdcl.state cimport (
     Cell, Room, Solver, TileCell, Variable, backjump, placement_at,
 )
 from puzzlecore.tromino._search.cdcl.tuning cimport (
-    MOST_DOOR_OPTIONS, REDUCE_INTERVAL, RESTART_UNIT, SMALLEST_ROOM,
+    MOST_DOOR_OPTIONS, REDUCE_INTERVAL, SMALLEST_ROOM, restart_interval,
 )
 from puzzlecore.tromino._search.support cimport check_signals
 
@@ -49,8 +49,7 @@ cdef inline void restart(Solver* s) noexcept nogil:
 
 
 cdef int search(Solver* s, Py_ssize_t conflict_budget) except -1 nogil:
-    # Restarts follow Luby's sequence 1 1 2 1 1 2 4..., by Knuth's reluctant doubling.
-    cdef Py_ssize_t cycle = 1, luby = 1, until_restart = RESTART_UNIT
+    cdef Py_ssize_t restarts = 0, until_restart = restart_interval(0)
     cdef int64_t next_signal_check = SIGNAL_INTERVAL
     cdef int32_t i, conflict
     for i in range(s.reached_count):
@@ -70,11 +69,8 @@ cdef int search(Solver* s, Py_ssize_t conflict_budget) except -1 nogil:
             until_restart -= 1
             learn(s, conflict)
         elif until_restart <= 0:
-            if cycle & -cycle == luby:
-                cycle, luby = cycle + 1, 1
-            else:
-                luby *= 2
-            until_restart = RESTART_UNIT * luby
+            restarts += 1
+            until_restart = restart_interval(restarts)
             restart(s)
         elif not decide(s):
             return SATISFIABLE

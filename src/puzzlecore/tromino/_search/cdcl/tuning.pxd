@@ -8,3 +8,15 @@ cdef enum:
     # has so few doors that the clause which says so is of use.
     SMALLEST_ROOM = 32  # cells
     MOST_DOOR_OPTIONS = 128
+
+
+cdef inline Py_ssize_t restart_interval(Py_ssize_t restarts) noexcept nogil:
+    """The conflicts to allow after so many restarts, by Luby's sequence 1 1 2 1 1 2 4..."""
+    cdef Py_ssize_t term = restarts + 1, run = 1  # a run is two shorter ones, then a power of 2
+    while run < term:
+        run = 2 * run + 1
+    while run != term:
+        run //= 2
+        if term > run:
+            term -= run
+    return RESTART_UNIT * (run + 1) // 2

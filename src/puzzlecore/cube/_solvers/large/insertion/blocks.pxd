@@ -2,6 +2,8 @@
 #
 # Turns of the other layers are *foreign*. They do not move the target, but nothing cancels across
 # them. Their order never changes, so a block only has to know how many of them it holds.
+#
+# A block is one word, so that cancelling is an addition: the search does it for each alg it scores.
 
 from libc.stdint cimport int8_t, int32_t, uint8_t, uint16_t, uint32_t
 
