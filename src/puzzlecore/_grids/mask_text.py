@@ -39,6 +39,8 @@ def parse_mask(
     else:
         table = Table(passage, rows, Kind(has_empty_edges=has_cells))
         keys, sheet, notes = table.keys, table.sheet, table.notes
+        if has_cells and (inner := _without_margins(keys, sheet)).shape != keys.shape:
+            keys, notes = inner, [*notes, "empty cells round the table skipped"]
     if inside is None and has_cells and keys.min() >= 0:
         refuse_pairs(keys)
     marks = _marks(keys, sheet)
@@ -88,6 +90,18 @@ def _ragged_drawing(sheet: Sheet, may_be_spaced: bool) -> tuple[Array, list[str]
         if is_gap[1 - first :: 2].all() and np.count_nonzero(~is_gap) > 1:
             return keys[:, first::2], [*notes, "the spaces between cells are no gaps"]
     return keys, notes
+
+
+def _without_margins(keys: Array, sheet: Sheet) -> Array:
+    """Where a table spells out its gaps, empty rows and columns at its edges are not part of it."""
+    if "" not in sheet.spellings or len(set(_marks(keys, sheet).values()) - {""}) < 2:
+        return keys
+    is_used = keys != sheet.key_of("")
+    rows, cols = is_used.any(axis=1), is_used.any(axis=0)
+    return keys[
+        rows.argmax() : len(rows) - rows[::-1].argmax(),
+        cols.argmax() : len(cols) - cols[::-1].argmax(),
+    ]
 
 
 def _given_mark(inside: Any, labels: set[Any]) -> Any:

@@ -131,7 +131,7 @@ def test_a_skipped_row_of_empty_cells_is_reported():
 @pytest.mark.parametrize("gap", ["", ",,", "-----"])
 def test_a_gap_that_no_tile_crosses_may_part_two_boards(gap):
     text = f"1,1,2\n1,2,2\n{gap}\n3,3,4\n3,4,4\n"
-    with pytest.raises(InputError, match=r"lines=.*1-2 or 4-5"):
+    with pytest.raises(InputError, match=r"lines=.*1-2 or 4-5 or 1-5"):
         parse_board(text)
     assert parse_board(text, lines=(4, 5)).labels.tolist() == [[3, 3, 4], [3, 4, 4]]
     assert parse_board(text, lines=(1, 5)).shape == parse_board(text, (4, 3)).shape == (4, 3)

@@ -160,7 +160,7 @@ class Table:
                 above = self.line_of(0), self.line_of(row)
                 below = self.line_of(row + 1), self.line_of(-1)
                 problem = f"line {below[0]} may not belong with line {above[1]}"
-                raise self._passage.refusal(problem, above, below)
+                raise self._passage.refusal(problem, above, below, (above[0], below[1]))
 
     def _reads_as_prose(self, row: Array) -> bool:
         line = (" " * self._has_cells).join(self.sheet.spelt(row[: prose.LONGEST]))
