@@ -4,7 +4,7 @@ site_description: L-tromino tilings, Rubik's cubes and de Bruijn sequences
 site_dir: build/site
 use_directory_urls: false  # so that pages open from disk, and <img> paths hold as written
 hooks: [docs/_site/hooks.py]  # paths below are from the repository's root, as it explains
-watch: [README.md, bench_results, src]
+watch: [README.md, CHANGELOG.md, bench_results, src]
 
 theme:
   name: readthedocs  # which bundles its fonts and scripts
@@ -68,6 +68,7 @@ nav:
       - docs/verifying.md
       - docs/storage.md
       - docs/jit.md
+      - CHANGELOG.md
   - API reference:
       - docs/reference/index.md
       - docs/reference/puzzlecore.md

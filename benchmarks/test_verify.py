@@ -98,23 +98,23 @@ def test_main_command(race, scaled):
     race(f"`puzzlecore {words}`", script(words), [import_numpy(at_most=6)], seconds=scaled(3, 0.01))
 
 
-@pytest.fixture
-def board_file(scaled, scratch):
-    """Give a board as plain text, and the words for its size."""
-    Tiling(scaled((3600, 3601), (300, 301))).save(path := scratch / "board.txt")
+def board_file(shape, folder):
+    """Return a board as plain text, and the words for its size."""
+    Tiling(shape).save(path := folder / "board.txt")
     return path, f"a board of {os.path.getsize(path) / 1e6:.0f} MB as text"
 
 
-def test_reading(race, scaled, board_file):
-    path, described = board_file
+@pytest.mark.parametrize("shape", [(1023, 1024), (3600, 3601)], ids=["small", "large"])
+def test_reading(race, scaled, scratch, shape):
+    path, described = board_file(scaled(shape, (shape[0] // 36 * 3, 301)), scratch)
     rival = Rival("np.loadtxt", PEER, partial(np.loadtxt, path, np.int64), at_most=1.5)
     race(
         f"reading {described}", lambda: tromino.read(path).labels, [rival], seconds=scaled(2, 0.01)
     )
 
 
-def test_reading_memory(weigh, board_file):
-    path, described = board_file
+def test_reading_memory(weigh, scaled, scratch):
+    path, described = board_file(scaled((3600, 3601), (300, 301)), scratch)
     start = "from puzzlecore.tromino import read"
     case = f"reading {described}, above the interpreter"
     weigh(case, f"{start}; read({str(path)!r})", 4 * os.path.getsize(path), baseline=start)

@@ -13,7 +13,7 @@ import puzzlecore
 from tests.released.record import public_modules
 from tests.support import ROOT, cli
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
 MODULES = [module.name for module in pkgutil.walk_packages(puzzlecore.__path__, "puzzlecore.")]
 
 

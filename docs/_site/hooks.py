@@ -16,7 +16,7 @@ def on_files(files, config):
     folder, bench_results/ lies beside it, and the README is the home page.
     """
     root = Path(config.config_file_path).parent
-    paths = [root / "README.md", *sorted(root.glob("bench_results/*"))]
+    paths = [root / "README.md", root / "CHANGELOG.md", *sorted(root.glob("bench_results/*"))]
     for file in [file for file in files if file.src_dir == config.docs_dir]:
         files.remove(file)
         paths.append(Path(file.abs_src_path))
