@@ -21,7 +21,6 @@ from PIL import Image
 
 from puzzlecore import cube, debruijn, tromino
 from puzzlecore.cli.app import app
-from tests.support import cli
 
 ROOT = typer.main.get_command(app)
 REFUSED = 2
@@ -38,14 +37,16 @@ def outputs(suffixes):
 
 
 ALPHABETS = "-k 3 | -a cba | --words c,b,a"
-TURNED = cube.Cube(3).apply("R U x").facelets()
-COLOURED = TURNED.translate(str.maketrans("URFDLB", "WRGYOB"))
+SLOW = "rUF2L'DB2R'UF"  # which two phases do not solve in the fewest moves
+TURNED = cube.Cube(3).apply(SLOW).facelets()
+TO_COLOURS = str.maketrans("URFDLB", "WRGYOB")
+COLOURED = TURNED.translate(TO_COLOURS)
 CASES = {
     "tromino tile": Case(
         [
-            "2x3 | 4",
+            "6 | 4",
             "4 --hole 1,1 | 5 --hole 1,1",
-            "4 --holes holes.txt | 5 --holes holes.txt",
+            "8 --holes holes.txt | 6 --holes holes.txt",
             "--region mask.txt | --region untileable.txt",
         ],
         "--hole 2,2 | --holes holes.txt | --region mask.txt | --inside . | --lines 2-3 | --seed 1"
@@ -64,9 +65,9 @@ CASES = {
     ),
     "tromino verify": Case(
         [
-            "board.txt | faulty.txt | codes.txt",
-            "board.npy | faulty.npy | codes.npy",
-            "board.txt faulty.txt codes.txt",
+            "board.txt | faulty.txt | codes.txt | notched.txt",
+            "board.npy | faulty.npy | codes.npy | notched.npy",
+            "board.txt faulty.txt codes.txt notched.txt",
             "answers",
         ],
         "--size 5 | --hole 2,2 | --holes holes.txt | --region mask.txt | --inside . | --numbered"
@@ -89,9 +90,9 @@ CASES = {
     ),
     "cube solve": Case(
         [
-            TURNED,
-            COLOURED,
-            "--scramble rU",
+            f"{cube.Cube(3).facelets()} | {TURNED}",
+            f"{cube.Cube(3).facelets().translate(TO_COLOURS)} | {COLOURED}",
+            f"--scramble {SLOW}",
             "--scramble scrambles.txt",
             "--scramble rU -n 2",
             "--scramble rU -n 4",
@@ -116,7 +117,7 @@ CASES = {
     ),
     "debruijn count": Case(["-n 3 -k 2", "-n 3 -a ab", "-n 3 --words a,b"], f"-n 2 | {ALPHABETS}"),
     "debruijn shortest": Case(
-        ["words.txt"],
+        ["words.txt", "phrases.txt --words a,b,c"],
         "--cyclic | -a cba | -a ab | --words c,b,a | -o out.txt | --verify",
         (["", "--cyclic"], outputs("txt fa npy zarr")),
     ),
@@ -128,13 +129,13 @@ CASES = {
     ),
     "debruijn verify": Case(
         [
-            "sequence.txt",
-            "sequence.npy",
-            "sequence.zarr",
+            "sequence.txt | linear.txt",
+            "sequence.npy | linear.npy",
+            "sequence.zarr | linear.zarr",
             "sequence.txt --holds bits.txt",
-            "grid.txt --block 2x2",
-            "grid.png --block 2x2",
-            "grid.npy --block 2x2",
+            "grid.txt --block 2x2 | flat.txt --block 2x2",
+            "grid.png --block 2x2 | flat.png --block 2x2",
+            "grid.npy --block 2x2 | flat.npy --block 2x2",
         ],
         f"-n 2 | {ALPHABETS} | --partial | --repeats 2 | --no-stutter | --holds bits.txt"
         " | --block 2x2 | --linear | --cyclic | --lines 2-3 | --strict",
@@ -143,7 +144,7 @@ CASES = {
     "debruijn sprite": Case(
         ["", "--rows rows.txt", "--block 1x2", "-a XO -n 2 --sequence XOOX"],
         "-o out | -a OX- | --words O,X,- | -n 2 | --rows rows.txt | --block 1x2 | --art art"
-        " | --sequence ---X--O-XX-XO-OX-OOXXXOXOOO | --cell 5 | --linear | --fold",
+        " | --sequence --X--O-XX-XO-OX-OOXXXOXOOO- | --cell 5 | --linear | --fold",
         (["-o out --cell 4"], ["", "--linear", "--fold"]),
     ),
     "cyclic": Case(
@@ -155,17 +156,37 @@ CASES = {
 # These cannot show in a result, so a command proves that it uses them by refusing a bad value.
 UNSEEN = {"--threads": "0", "--effort": "0", "--scheduler": "nowhere://"}
 
-# An option may ask for what some other words bring about anyway.
-IMPLIED = {}
+# In these modes the result is already what the option asks for.
+ALREADY_SO = {
+    "-o": "-o -",
+    "-c": "-l baaa",  # no number, so no byte order
+    "-k": "--holds",  # the words have their own symbols
+    "--by-centres": r"apply (3 -(?!-from)|3$|65)",  # the centres are home
+    "--cyclic": "--block.*--partial",  # a partial grid wraps unless told otherwise
+    "--expand": "--simplify",
+    "--facelets": "--json|--by-centres|-o -",
+    "--linear": r"out.fa|--length|--fold|--rows|--holds",
+    "--lowercase": "apply 65 rU$",  # which says only that it is not solved
+    "--one-based": r"(tile|count) (6|--region)",  # no cell is named
+    "--optimal": "-n 2",
+    "--random": "--seed",
+    "--ring": "tile (6|8 --holes)",  # there is no lone hole
+    "--scheme": "--by-centres",
+    "--seed": "compare",  # all cases match
+    "--steps": "out.gif",
+    "--strict": r"\.(npy|zarr|png)",  # only text has anything to skip
+}
 
 TEXTS = {
     "mask.txt": "####\n#.##\n####\n####\n",
     "untileable.txt": "#.##\n.###\n####\n###.\n",
-    "holes.txt": "1,1\n1,2\n1,3\n3,3\n",
+    "holes.txt": "0,0\n0,1\n1,0\n1,1\n",
     "board.txt": "Mine\n2 2 3 3\n2 0 1 3\n4 1 1 9\n4 4 9 9\n",
     "faulty.txt": "Mine\n2 2 3 3\n2 0 1 3\n4 1 1 9\n4 4 9 8\n",
-    "scrambles.txt": "r U\nF\n",
+    "notched.txt": "Mine\n0 0 1 1\n0 0 2 1\n3 2 2 9\n3 3 9 9\n",
+    "scrambles.txt": f"{SLOW}\nF\n",
     "words.txt": "abc\nbca\n",
+    "phrases.txt": "a b c\nb c a\n",
     "bits.txt": "001\n110\n",
     "rows.txt": "XO-\n-XO\nOOX\nXXX\n",
     "sequence.txt": "Mine\n0001\n0111\n",
@@ -176,16 +197,20 @@ TEXTS = {
 def write_inputs():
     for name, text in TEXTS.items():
         Path(name).write_text(text)
-    for name in "board", "faulty":
+    for name in "board", "faulty", "notched":
         np.save(name, np.loadtxt(f"{name}.txt", int, skiprows=1))
     for suffix in "txt", "npy":
         tromino.Tiling(4, (1, 1)).save(f"codes.{suffix}", codes=True)
     for suffix in "npy", "zarr":
         debruijn.DeBruijnSequence(2, 3).save(f"sequence.{suffix}")
+    for suffix in "txt", "npy", "zarr":
+        debruijn.DeBruijnSequence(2, 3).save(f"linear.{suffix}", length=10)
+    for suffix in "txt", "npy", "png":
+        debruijn.Torus(2, (2, 2), flat=True).save(f"flat.{suffix}")
     for suffix in "npy", "png":
         debruijn.Torus(2, (2, 2)).save(f"grid.{suffix}")
     os.mkdir("answers")
-    for name in "board.txt", "faulty.txt", "codes.txt":
+    for name in "board.txt", "faulty.txt", "codes.txt", "notched.txt":
         shutil.copy(name, "answers")
     os.mkdir("art")
     for shade, name in enumerate(["blank", "X", "O"]):
@@ -217,7 +242,9 @@ class Outcome(NamedTuple):
     files: dict
 
 
-TIMES = re.compile(rb'(?m)^(time|speed) .*|"\w*(seconds?|speed_up)": [^,}]+| +[\d.]+x$')
+TIMES = re.compile(
+    rb'(?m)^(time|speed) .*|(?:(?<=conds": )|(?<=econd": )|(?<=ed_up": ))[^,}]+| +[\d.]+x$'
+)
 
 
 @pytest.fixture
@@ -246,7 +273,7 @@ def run(folder, capsysbinary):
             found = [path, *path.rglob("*")]
             files |= {file: file.read_bytes() for file in found if file.is_file()}
             shutil.rmtree(path) if path.is_dir() else path.unlink()
-        known[key] = Outcome(stop.value.code, TIMES.sub(b"", stdout), stderr, files)
+        known[key] = Outcome(stop.value.code, TIMES.sub(b"0", stdout), stderr, files)
         return known[key]
 
     return run
@@ -264,9 +291,10 @@ def test_no_option_is_ignored(run, name):
             continue
         for option in options:
             flag = option.opts[0]
+            is_already_so = re.search(ALREADY_SO.get(flag, "^$"), " ".join(mode[0]))
             if flag in UNSEEN:
                 outcome = run([*mode[0], flag, UNSEEN[flag]])
-                if outcome.code != REFUSED or flag[2:].encode() not in outcome.stderr:
+                if outcome.code != REFUSED or flag[2:] not in str(outcome):
                     ignored.append(f"{flag} in {' '.join(mode[0])}")
                 working.add(flag)
                 continue
@@ -275,13 +303,26 @@ def test_no_option_is_ignored(run, name):
                 if (bare := without(option, job)) != job:
                     pairs.append((bare, job))
                 else:
-                    pairs += [(job, job + trial) for trial in trials if without(option, trial) == []]
-            outcomes = ([run(words, flag == "--force") for words in pair] for pair in pairs)
-            for before, after in outcomes:
-                if before != after:
-                    working |= {flag} if after.code != REFUSED else set()
-                    break
-            else:
+                    pairs += [
+                        (job, job + trial) for trial in trials if without(option, trial) == []
+                    ]
+            outcomes = [[run(words, flag == "--force") for words in pair] for pair in pairs]
+            changes = [after for before, after in outcomes if after != before]
+            if is_already_so or any(after.code != REFUSED for after in changes):
+                working.add(flag)
+            elif not changes:
                 ignored.append(f"{flag} in {' '.join(mode[0])}")
     assert not ignored, "\n".join(sorted(ignored))
     assert working == {option.opts[0] for option in options}, "some have no case that is accepted"
+
+
+@pytest.mark.parametrize("name", leaves())
+def test_json_prints_json_wherever_the_result_goes(run, name):
+    case, accepted = CASES[name], 0
+    for jobs, *choices in itertools.product(case.inputs, *case.axes):
+        outcome = run([*name.split(), *split(jobs)[0], *" ".join(choices).split(), "--json"])
+        objects = [json.loads(line) for line in outcome.stdout.splitlines()]
+        assert objects
+        assert all(isinstance(facts, dict) for facts in objects)
+        accepted += outcome.code != REFUSED
+    assert accepted

@@ -87,7 +87,7 @@ def test_a_board_that_marks_its_holes_is_not_a_tiny_region(command):
         ("tromino tile 4 --hole 0,1 --lines 1-2", "add --region FILE or --holes FILE"),
         ("tromino at 4 0,0 --hole 0,1 --lines 1-2", "--holes FILE"),
         ("tromino count 6 --inside x", "add --region FILE"),
-        ("tromino tile --region mask.txt --inside x", "'x'"),
+        ("tromino tile --region mask.txt --inside x", "--inside x marks no cell"),
         ("tromino verify a.txt --region-lines 1-2", "--region-lines chooses lines of a file"),
         ("tromino verify a.txt --lines two", "such as 7-10"),
         ("tromino verify a.txt --lines 0-3", "lines"),
