@@ -39,8 +39,7 @@ def outputs(suffixes):
 ALPHABETS = "-k 3 | -a cba | --words c,b,a"
 SLOW = "rUF2L'DB2R'UF"  # which two phases do not solve in the fewest moves
 TURNED = cube.Cube(3).apply(SLOW).facelets()
-TO_COLOURS = str.maketrans("URFDLB", "WRGYOB")
-COLOURED = TURNED.translate(TO_COLOURS)
+COLOURED = TURNED.translate(str.maketrans("URFDLB", "WRGYOB"))
 CASES = {
     "tromino tile": Case(
         [
@@ -90,8 +89,11 @@ CASES = {
     ),
     "cube solve": Case(
         [
-            f"{cube.Cube(3).facelets()} | {TURNED}",
-            f"{cube.Cube(3).facelets().translate(TO_COLOURS)} | {COLOURED}",
+            TURNED,
+            COLOURED,
+            "".join(TURNED[9 * face : 9 * face + 9] for face in (0, 4, 2, 1, 5, 3))
+            + " --faces ULFRBD",
+            TURNED.translate(str.maketrans("URFDLB", "WRGBOY")) + " --scheme japanese",
             f"--scramble {SLOW}",
             "--scramble scrambles.txt",
             "--scramble rU -n 2",
@@ -117,7 +119,7 @@ CASES = {
     ),
     "debruijn count": Case(["-n 3 -k 2", "-n 3 -a ab", "-n 3 --words a,b"], f"-n 2 | {ALPHABETS}"),
     "debruijn shortest": Case(
-        ["words.txt", "phrases.txt --words a,b,c"],
+        ["words.txt", "phrases.txt --words c,b,a"],
         "--cyclic | -a cba | -a ab | --words c,b,a | -o out.txt | --verify",
         (["", "--cyclic"], outputs("txt fa npy zarr")),
     ),
