@@ -24,7 +24,7 @@ LAYERS = [
     ["lazy"],
     ["_io"],
     ["_draw", "storage"],
-    ["_grids"],
+    ["_grids", "_cover"],
     FAMILIES,
     ["_comparisons"],
     ["compare", "jit"],
