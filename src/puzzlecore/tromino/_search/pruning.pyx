@@ -9,10 +9,10 @@ from libc.stdint cimport uint64_t
 from libc.stdlib cimport free
 
 from puzzlecore._native.simd cimport load_word, lowest_bit
+from puzzlecore._native.support cimport Vector, append, check_signals
 from puzzlecore.tromino._search.board cimport (
     BLOCK, FREE, ROUGH, SECONDARY, Board, Grid, options_of, to_corner,
 )
-from puzzlecore.tromino._search.support cimport Vector, append, check_signals
 
 
 cdef enum:

@@ -6,11 +6,11 @@
 from libc.stdint cimport int32_t
 
 from puzzlecore._native.simd cimport lowest_bit
+from puzzlecore._native.support cimport hashed
 from puzzlecore.tromino._search.cdcl.literals cimport (
     LAID, NO_REASON, box_of, literal_of, missing_corner,
 )
 from puzzlecore.tromino._search.cdcl.state cimport Cell, Solver, assign, placement_at
-from puzzlecore.tromino._search.support cimport hashed
 
 
 cdef inline void enqueue(Solver* s, int32_t index) noexcept nogil:

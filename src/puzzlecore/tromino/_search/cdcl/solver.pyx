@@ -4,6 +4,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.stdlib cimport calloc, free
 
 from puzzlecore._native.simd cimport lowest_bit, static_require
+from puzzlecore._native.support cimport check_signals
 from puzzlecore.tromino._search.board cimport (
     CODE, FREE, REQUIRED, Grid, lay, option_missing, option_of_code, option_own, options_of,
     to_corner, uncover,
@@ -22,7 +23,6 @@ from puzzlecore.tromino._search.cdcl.state cimport (
 from puzzlecore.tromino._search.cdcl.tuning cimport (
     MOST_DOOR_OPTIONS, REDUCE_INTERVAL, SMALLEST_ROOM, restart_interval,
 )
-from puzzlecore.tromino._search.support cimport check_signals
 
 
 cdef enum:

@@ -11,11 +11,11 @@ from libc.string cimport memcpy
 
 import numpy as np
 
+from puzzlecore._native.support cimport check_signals
 from puzzlecore._native.union_find cimport unite
 from puzzlecore.tromino._search.board cimport (
     BRICKS, FREE, OPEN, ORDERED, REQUIRED, ROUGH, BLOCK, SECONDARY, Board, Grid, to_neighbour,
 )
-from puzzlecore.tromino._search.support cimport check_signals
 
 
 cdef enum:

@@ -1,8 +1,8 @@
 cimport cython
 from libc.stdint cimport uint16_t
 
+from puzzlecore._native.support cimport Vector
 from puzzlecore.tromino._search.board cimport Board
-from puzzlecore.tromino._search.support cimport Vector
 
 
 cdef enum:

@@ -17,11 +17,11 @@ from libc.stdlib cimport free
 import numpy as np
 
 from puzzlecore._native.simd cimport bit_count, static_require
+from puzzlecore._native.support cimport append, check_signals
 from puzzlecore.tromino._search.board cimport (
     DOWN, FREE, LEFT, ORDERED, SECONDARY, STRONG, UP, Grid, options_of, options_towards,
     to_neighbour,
 )
-from puzzlecore.tromino._search.support cimport append, check_signals
 
 static_require(DISTRICT * DISTRICT <= 1 << 16)  # a spot is a uint16
 

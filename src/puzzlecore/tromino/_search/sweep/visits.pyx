@@ -4,6 +4,7 @@ cimport cython
 from libc.stdint cimport uint8_t, uint16_t, uint64_t
 
 from puzzlecore._native.simd cimport bit_count, lowest_bit, static_require
+from puzzlecore._native.support cimport hashed
 from puzzlecore.tromino._search.board cimport (
     FREE, REQUIRED, SECONDARY, Grid, lay, option_missing, option_own, options_of, to_corner,
 )
@@ -12,7 +13,6 @@ from puzzlecore.tromino._search.sweep.bitboards cimport (
     CENTRE, cells_of, bitboard, retile_by_backtracking, stranded,
 )
 from puzzlecore.tromino._search.sweep.ordering cimport DISTRICT, Order, to_spot
-from puzzlecore.tromino._search.support cimport hashed
 
 
 cdef enum:

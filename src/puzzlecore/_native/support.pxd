@@ -1,4 +1,4 @@
-# What the search kernels share that has nothing to do with tiles.
+# What kernels that search have in common: a growing list, Ctrl-C, and repeatable choices.
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint64_t
