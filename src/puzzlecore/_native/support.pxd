@@ -5,20 +5,36 @@ from libc.stdint cimport uint64_t
 from libc.stdlib cimport realloc
 
 
+# Both start as zeros and grow as needed, and their owner frees them.
+cdef struct Buffer:
+    void* start
+    size_t size
+
 cdef struct Vector:
-    # It starts as zeros, grows as needed, and its owner frees `items`.
     Py_ssize_t* items
     Py_ssize_t length, capacity
 
 
+cdef inline void* enlarged(void* start, size_t size) except NULL nogil:
+    cdef void* larger = realloc(start, size)
+    if larger == NULL:
+        with gil:
+            raise MemoryError
+    return larger
+
+
+cdef inline int reserve(Buffer* buffer, size_t size) except -1 nogil:
+    if size > buffer.size:
+        buffer.start = enlarged(buffer.start, size + size // 2)
+        buffer.size = size + size // 2
+    return 0
+
+
 cdef inline int append(Vector* numbers, Py_ssize_t number) except -1 nogil:
-    cdef void* larger
+    cdef Py_ssize_t capacity = 2 * numbers.capacity + 64
     if numbers.length == numbers.capacity:
-        larger = realloc(numbers.items, (2 * numbers.capacity + 64) * sizeof(Py_ssize_t))
-        if larger == NULL:
-            with gil:
-                raise MemoryError
-        numbers.items, numbers.capacity = <Py_ssize_t*>larger, 2 * numbers.capacity + 64
+        numbers.items = <Py_ssize_t*>enlarged(numbers.items, capacity * sizeof(Py_ssize_t))
+        numbers.capacity = capacity
     numbers.items[numbers.length] = number
     numbers.length += 1
     return 0
