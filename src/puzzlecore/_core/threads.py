@@ -8,7 +8,7 @@ of a short call, and Ctrl-C can end its wait while a thread is still writing.
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Collection, Generator, Iterable
 from contextlib import suppress
 from functools import cache, partial
 from itertools import chain, islice
@@ -69,6 +69,37 @@ def run_all(work: Callable[[Piece], object], pieces: Iterable[Piece], threads: i
     crew.wait()
     if failures:
         raise failures[0]
+
+
+def run_graph(
+    work: Callable[[Piece], Iterable[Piece]], ready: Collection[Piece], threads: int
+) -> None:
+    """Do as `run_all`, and go on to the pieces that `work` returns as having become ready."""
+    from queue import SimpleQueue
+
+    queue: SimpleQueue[list[Piece]] = SimpleQueue()  # of one piece each, or none for the end
+    counting, unfinished = threading.Lock(), 0
+
+    def put(pieces: Iterable[Piece], finished: int) -> None:
+        nonlocal unfinished
+        with counting:
+            for piece in pieces:
+                unfinished += 1
+                queue.put([piece])
+            unfinished -= finished
+
+    def drain(_: int) -> None:
+        nonlocal is_over
+        try:
+            while unfinished and not is_over and (taken := queue.get()):
+                put(work(taken[0]), 1)
+        finally:
+            is_over = True
+            queue.put([])
+
+    is_over = False
+    put(ready, 0)
+    run_all(drain, range(threads), threads)
 
 
 def map_ordered(

@@ -15,8 +15,7 @@ cdef enum:
     CODE = 15  # as in Tiling.codes, once a tile covers the cell
     FREE = 16  # it is in the region, and no tile covers it
     REQUIRED = 32  # it must be covered from now on. Until then it is optional.
-    ORDERED = 64  # it has its place in the order of the sweep, or needs none
-    SECONDARY = 128  # it stays optional to the end, as a secondary item of an exact cover does
+    SECONDARY = 64  # it stays optional to the end, as a secondary item of an exact cover does
 
     POSSIBLE_OPTIONS = 0x7BDE  # those whose own corner is not the missing one
     # Empty cells round the board, so that an 8x8 window or a 6x6 block may start near its edge.

@@ -2,7 +2,13 @@
 
 import numpy as np
 
-PADDING = 2 * MARGIN  # at most, the rows and the columns that a board adds to its region's
+from puzzlecore._native.simd cimport CACHE_LINE
+
+
+cdef enum:
+    ALIASING_FROM = 1024  # bytes in a row
+
+PADDING = 2 * MARGIN  # about the rows and the columns that a board adds to its region's
 
 
 cdef class Board:
@@ -10,10 +16,13 @@ cdef class Board:
 
     def __init__(self, Py_ssize_t rows, Py_ssize_t cols):
         # One margin serves as the right of a row and as the left of the next.
-        self.planes = np.zeros((2, rows + 2 * MARGIN, cols + MARGIN), np.uint8)
+        cdef Py_ssize_t stride = cols + MARGIN
+        if stride > ALIASING_FROM:  # an odd number of cache lines, so that rows take different sets
+            stride += -(stride + CACHE_LINE) & 2 * CACHE_LINE - 1
+        self.planes = np.zeros((2, rows + 2 * MARGIN, stride), np.uint8)
         cdef uint8_t[:, :, ::1] planes = self.planes
         self.rows, self.cols = rows, cols
-        self.grid = Grid(&planes[0, MARGIN, 0], &planes[1, MARGIN, 0], cols + MARGIN)
+        self.grid = Grid(&planes[0, MARGIN, 0], &planes[1, MARGIN, 0], stride)
         self.block_rows = (rows - 1) // BLOCK + 1
         self.blocks = np.zeros((self.block_rows + 2, (cols - 1) // BLOCK + 3), np.uint8)
 
@@ -44,6 +53,43 @@ cdef class Board:
     def read_codes(self, Py_ssize_t top, out):
         """Write the codes of the rows from `top` on. A cell without a tile gets 0."""
         np.bitwise_and(self._cells(top, top + len(out)), np.uint8(CODE), out=out)
+
+    def cut_out(self, box, bint requires_all=False):
+        """Return the board that a window makes when the tiles that lie wholly in it are lifted.
+
+        Its secondary cells are those that are not required yet, unless it `requires_all`.
+        """
+        flags = self._cells(0, self.rows)[box]
+        inside, codes = flags & (FREE | CODE) != 0, flags & CODE
+        for cells, tiles, is_second in (inside, codes, 2), (inside.T, codes.T, 1):  # in its box
+            last = len(cells) - 1
+            cells[0] &= tiles[0] & is_second == 0
+            cells[last] &= (tiles[last] & is_second != 0) | (tiles[last] == 0)
+        part = Board(*inside.shape)
+        is_optional = flags & SECONDARY != 0 if requires_all else flags & REQUIRED == 0
+        part.load(0, inside, inside & is_optional)
+        part.find_placements(0, part.rows)
+        np.bitwise_and(part.live, self.live[box], out=part.live)
+        return part
+
+    def paste(self, box, inside, codes):
+        """Replace the tiles on some cells of a window."""
+        flags = self._cells(0, self.rows)[box]
+        tiles = np.where(codes, codes, np.uint8(FREE))
+        np.copyto(flags, flags & np.uint8(REQUIRED | SECONDARY) | tiles, where=inside)
+
+    @property
+    def free(self):
+        return self._cells(0, self.rows) & FREE != 0
+
+    @property
+    def secondary(self):
+        return self._cells(0, self.rows) & SECONDARY != 0
+
+    @property
+    def live(self):
+        """A view of each box's live placements."""
+        return self.planes[1, MARGIN : MARGIN + self.rows, : self.cols]
 
     def _cells(self, top, bottom):
         return self.planes[0, MARGIN + top : MARGIN + bottom, : self.cols]

@@ -66,13 +66,14 @@ cdef inline void mark_rough(Board board, Py_ssize_t box) noexcept nogil:
         board.blocks[(row + corner // 2) // BLOCK + 1, (col + corner % 2) // BLOCK + 1] = ROUGH
 
 
-cdef inline int probe(
-    Board board, Grid grid, Py_ssize_t cell, Vector* worklist, Py_ssize_t seen
-) except -1 nogil:
-    """Rule out what would strand a cell, and return whether it has an option left.
+cdef struct Scan:
+    Py_ssize_t next, stop  # the cells that are still to come
+    Py_ssize_t first_followed, stop_followed  # those that are looked at again if they are affected
+    Vector worklist
 
-    The cells that lose an option join `worklist`, unless they are past `seen` and so still to come.
-    """
+
+cdef inline int probe(Board board, Grid grid, Py_ssize_t cell, Scan* scan) except -1 nogil:
+    """Rule out what would strand a cell, and return whether it has an option left."""
     if grid.cells[cell] & (FREE | SECONDARY) != FREE:
         return True
     cdef unsigned options = options_of(grid, cell)
@@ -92,8 +93,9 @@ cdef inline int probe(
         mark_rough(board, box)
         for flip in range(1, 4):
             affected = box + to_corner(grid.stride, bit & 3 ^ flip)
-            if affected <= seen:
-                append(worklist, affected)
+            if scan.first_followed <= affected < scan.stop_followed:
+                if not scan.next <= affected < scan.stop:
+                    append(&scan.worklist, affected)
     return True
 
 
@@ -104,32 +106,48 @@ cdef inline bint are_eight_untroubled(Grid grid, Py_ssize_t cell) noexcept nogil
     )
 
 
-cdef Py_ssize_t prune_cells(Board board, Vector* worklist) except -2 nogil:
+cdef Py_ssize_t prune_cells(Board board, Scan* scan) except -2 nogil:
     cdef Grid grid = board.grid
     cdef Py_ssize_t eight, seen, cell
-    for eight in range(0, board.rows * grid.stride, 8):
-        if eight % SIGNAL_INTERVAL == 0 and eight:
+    for eight in range(scan.next, scan.stop, 8):
+        if eight % SIGNAL_INTERVAL < 8 <= eight:
             check_signals()
         if are_eight_untroubled(grid, eight):
             continue
-        for seen in range(eight, eight + 8):
-            if not probe(board, grid, seen, worklist, seen):
+        for seen in range(eight, min(eight + 8, scan.stop)):
+            scan.next = seen + 1
+            if not probe(board, grid, seen, scan):
                 return seen
-            while worklist.length:
-                worklist.length -= 1
-                cell = worklist.items[worklist.length]
-                if not probe(board, grid, cell, worklist, seen):
+            while scan.worklist.length:
+                scan.worklist.length -= 1
+                cell = scan.worklist.items[scan.worklist.length]
+                if not probe(board, grid, cell, scan):
                     return cell
     return NONE_STRANDED
 
 
-def prune(Board board):
-    """Prune a board that has no tiles yet. Stop at a cell left without options, and return it."""
-    cdef Vector worklist = Vector(NULL, 0, 0)
-    cdef Py_ssize_t cell
+cdef prune_rows(Board board, Py_ssize_t top, Py_ssize_t bottom, bint follows_beyond):
+    cdef Py_ssize_t cell, stride = board.grid.stride
+    cdef Scan scan = Scan(top * stride, bottom * stride, 0, board.rows * stride, Vector(NULL, 0, 0))
+    if not follows_beyond:
+        scan.first_followed, scan.stop_followed = scan.next, scan.stop
     try:
         with nogil:
-            cell = prune_cells(board, &worklist)
+            cell = prune_cells(board, &scan)
     finally:
-        free(worklist.items)
-    return None if cell == NONE_STRANDED else divmod(cell, board.grid.stride)
+        free(scan.worklist.items)
+    return None if cell == NONE_STRANDED else divmod(cell, stride)
+
+
+def prune(Board board, Py_ssize_t top, Py_ssize_t bottom):
+    """Prune a band of a board without tiles. Stop at a cell left without options, and return it.
+
+    Only the band's own boxes change, so threads can take one each. That leaves a few rows between
+    each two, for `prune_seam`.
+    """
+    return prune_rows(board, top and top + 2, bottom - (bottom < board.rows), False)
+
+
+def prune_seam(Board board, Py_ssize_t top):
+    """Finish pruning where a band begins, as far as the consequences reach."""
+    return prune_rows(board, top - 1, min(top + 2, board.rows), True)

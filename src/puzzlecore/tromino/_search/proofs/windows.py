@@ -20,14 +20,17 @@ from puzzlecore._grids.shapes import (
     box_shape,
     grown,
     hull,
+    shifted,
     whole_box,
     within_box,
 )
+from puzzlecore.tromino._search import thin
 from puzzlecore.tromino._search.board import Board
 from puzzlecore.tromino._search.cdcl.solver import MAX_CELLS, cover_cell
 from puzzlecore.tromino._search.proofs.cuts import component_behind
 from puzzlecore.tromino._search.pruning import prune
 from puzzlecore.tromino._search.runs import Component, Components
+from puzzlecore.tromino._search.sweep.links import Links
 from puzzlecore.tromino._search.sweep.ordering import Order
 
 # Shrinking takes some forty refutations, so larger windows stay as they were found.
@@ -78,6 +81,13 @@ class Problem:
             refutes = partial(self._refutes, focus=focus, conflicts=conflicts)
             raise Refuted(_shrunk(window, refutes), focus)
 
+    def try_frontier(self, window: Box, focus: Cell, effort: int) -> None:
+        """Raise `Refuted` if the component of `focus` in a window is thin, and refutes."""
+        board, (rows, cols) = self._relaxed(window)
+        found = thin.decide(board, (focus[0] - rows.start, focus[1] - cols.start), effort)
+        if found and not isinstance(found, thin.Solved):
+            raise Refuted(shifted(found, (rows.start, cols.start)), focus)
+
     def try_cut(self, cell: Cell) -> None:
         """Raise `Refuted` if the cells near one are a vertex cut that refutes."""
         for radius in _CUT_RADII if self.secondary is None else ():
@@ -104,8 +114,8 @@ class Problem:
         """Find the component with a wrong area, which may be cut off only by pruning."""
         self.try_components()
         board, _ = self._relaxed(self.whole)
-        prune(board)
-        top, bottom, left, right = Order(board, has_secondary=True).smallest_with_surplus()
+        prune(board, 0, board.rows)
+        top, bottom, left, right = _order(board).smallest_with_surplus()
         self.refute_from((slice(top, bottom), slice(left, right)))
 
     def _without(self, box: Box) -> Components:
@@ -134,7 +144,7 @@ class Problem:
 
     def _refutes(self, window: Box, focus: Cell | None, conflicts: int) -> bool:
         board, outer = self._relaxed(window)
-        if prune(board) or Order(board, has_secondary=True).surplus:
+        if prune(board, 0, board.rows) or _order(board).surplus:
             return True
         if focus is None or board.rows * board.cols > MAX_CELLS:
             return False
@@ -153,6 +163,12 @@ class Problem:
 
     def round(self, cell: Cell, radius: int) -> Box:
         return grown(box_round(cell), radius, self.shape)
+
+
+def _order(board: Board) -> Order:
+    links = Links(board)
+    links.find(0, links.rows)
+    return Order(links, has_secondary=True)
 
 
 def _shrunk(window: Box, refutes: Callable[[Box], bool]) -> Box:

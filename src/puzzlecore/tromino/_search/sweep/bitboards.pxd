@@ -22,16 +22,30 @@ cdef extern from *:
     const uint64_t GATHER_LOW_BITS "0x0102040810204080ULL"
 
 
+cdef inline uint64_t gathered(uint64_t bytes) noexcept nogil:
+    """Return the lowest bits of a word's bytes, as one byte."""
+    return (bytes & LOW_BITS) * GATHER_LOW_BITS >> 56
+
+
+cdef inline uint64_t scattered(uint64_t bits) noexcept nogil:
+    """Undo `gathered` on the lowest byte."""
+    return (bits & 0x7F) * 0x0002040810204081ULL & LOW_BITS | (bits & 0x80) << 49
+
+
 cdef inline uint64_t bitboard(
     const uint8_t* centre, Py_ssize_t stride, unsigned flag, int rows
 ) noexcept nogil:
     """Return the bitboard of one flag of the bytes round `centre`, for the first `rows` rows."""
-    cdef uint64_t board = 0, flags
+    cdef uint64_t board = 0
     cdef int row
     for row in range(rows):
-        flags = load_word(centre + (row - 3) * stride - 3) // flag & LOW_BITS
-        board |= (flags * GATHER_LOW_BITS >> 56) << 8 * row
+        board |= gathered(load_word(centre + (row - 3) * stride - 3) // flag) << 8 * row
     return board
+
+
+cdef inline uint64_t flagged(Grid grid, Py_ssize_t first, unsigned flag) noexcept nogil:
+    """Return the bitboard of the 8x8 cells whose top left one is `first`."""
+    return bitboard(grid.cells + first + 3 * grid.stride + 3, grid.stride, flag, 8)
 
 
 cdef inline uint64_t cells_of(uint64_t boxes, int missing) noexcept nogil:

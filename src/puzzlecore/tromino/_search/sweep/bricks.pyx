@@ -14,7 +14,7 @@ import numpy as np
 from puzzlecore._native.support cimport check_signals
 from puzzlecore._native.union_find cimport unite
 from puzzlecore.tromino._search.board cimport (
-    BRICKS, FREE, OPEN, ORDERED, REQUIRED, ROUGH, BLOCK, SECONDARY, Board, Grid, to_neighbour,
+    BRICKS, FREE, OPEN, REQUIRED, ROUGH, BLOCK, SECONDARY, Board, Grid, to_neighbour,
 )
 
 
@@ -120,7 +120,7 @@ def lay(Board board, Py_ssize_t first, Py_ssize_t stop):
     cdef uint8_t lines[2][BLOCK]
     for y in range(2):
         for x in range(BLOCK):
-            lines[y][x] = MOTIF[y][x] | REQUIRED | ORDERED
+            lines[y][x] = MOTIF[y][x] | REQUIRED
     with nogil:
         for row in range(first, stop):
             for block in range(kinds.shape[1] - 2):

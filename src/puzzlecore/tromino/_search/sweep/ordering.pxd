@@ -1,49 +1,47 @@
 cimport cython
-from libc.stdint cimport uint16_t
+from libc.stdint cimport int32_t, uint64_t
 
-from puzzlecore._native.support cimport Vector
-from puzzlecore.tromino._search.board cimport Board
+from puzzlecore._native.support cimport Buffer, Vector
+from puzzlecore.tromino._search.sweep.links cimport Links
 
 
 cdef enum:
-    # Cells a side. Both planes of a district and its part of the order fit in any L2 cache.
-    DISTRICT = 128
+    DISTRICT = 16  # squares a side. A district's cells and their placements fit in any L2 cache.
+
+
+cdef struct Flood:
+    # Some cells of a square, which are in order of their distance from the seeds.
+    uint64_t seeds, cells
+    int32_t square
 
 
 cdef struct Queue:
-    # Of districts, each with the cells that wait there. Those are linked in `Order.waiting`.
+    # Of districts, each with a list of the squares in which cells wait.
     Vector districts
     Py_ssize_t front
-    Py_ssize_t* first_entry  # for each district; 0 if it is not in the queue
-    Py_ssize_t* last_entry
+    int32_t* first  # for each district
+    int32_t* last
 
 
 @cython.final
 cdef class Order:
-    cdef Board board
+    cdef Links links
+    cdef int32_t cols
     cdef Py_ssize_t across, district_count
-    cdef uint16_t* spots  # the cells in order, each as row * DISTRICT + column within its district
-    cdef uint16_t* weakly_linked
-    cdef readonly Py_ssize_t length
+    cdef Buffer floods
+    cdef Py_ssize_t flood_count
     cdef Vector visit_districts, visit_starts
-    cdef Vector waiting  # pairs: a spot, and the index of the next entry
-    cdef Queue strong, weak
-    cdef object arrays
-    cdef readonly Py_ssize_t surplus
-    cdef Py_ssize_t surplus_start, surplus_length
+    cdef Queue queues[2]
+    cdef object list_ends
+    cdef readonly Py_ssize_t length, surplus
+    cdef Py_ssize_t surplus_area, surplus_start, surplus_stop
 
-    cdef Py_ssize_t first_cell(self, Py_ssize_t district) noexcept nogil
-    cdef int enqueue(self, Queue* queue, Py_ssize_t district, int spot) except -1 nogil
-    cdef int begin_visit(self, Py_ssize_t district) except -1 nogil
-    cdef int expand(self, Py_ssize_t district, Py_ssize_t head) except -1 nogil
-    cdef int cross_borders(
-        self, Py_ssize_t district, int spot, Py_ssize_t cell, int links
-    ) except -1 nogil
-    cdef int visit_next(self, Queue* queue) except -1 nogil
+    cdef int start_from_secondary_cells(self) except -1 nogil
+    cdef int start_components(self, int depth, uint64_t seed) except -1 nogil
+    cdef int order_component(self, int32_t index, uint64_t root) except -1 nogil
     cdef int finish_component(self) except -1 nogil
-    cdef int start_from(self, Py_ssize_t district, bint secondary) except -1 nogil
-
-
-cdef inline Py_ssize_t to_spot(Py_ssize_t stride, size_t spot) noexcept nogil:
-    """How far a cell is from the first of its district."""
-    return spot // DISTRICT * stride + spot % DISTRICT
+    cdef int visit_weakly(self, Py_ssize_t district) except -1 nogil
+    cdef int visit(self, Py_ssize_t district) except -1 nogil
+    cdef int flood(self, int32_t index) except -1 nogil
+    cdef int cross(self, int32_t index, uint64_t linked, uint64_t strong) except -1 nogil
+    cdef int enqueue(self, int kind, int32_t index, uint64_t cells) except -1 nogil

@@ -1,278 +1,231 @@
 """Put the cells in an order in which each touches an earlier one, but for a component's first.
 
 The sweep takes this order backwards. What it has yet to visit then stays connected, so the one
-or two cells that a finished part has too many can always be handed on.
+or two cells that a finished part has too many can always be handed on. They come to nothing at the
+first cell, the *root*, which is therefore put in open country.
 
 The order grows breadth first along strong links. A weak link is a bottleneck, which may be
 unable to pass what it is handed, so it is taken only when nothing else is left.
 
-To stay in the cache, the order exhausts one square *district* before it goes to the next. Such a
-segment of the order is a *visit*. Visits to districts that are apart can be swept at once.
+It floods a square at a time, in a register. To stay in the cache, it exhausts one *district* of
+squares before it goes to the next. Such a segment of the order is a *visit*.
 """
 
 cimport cython
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport int32_t, uint64_t
 from libc.stdlib cimport free
 
 import numpy as np
 
-from puzzlecore._native.simd cimport bit_count, static_require
-from puzzlecore._native.support cimport append, check_signals
-from puzzlecore.tromino._search.board cimport (
-    DOWN, FREE, LEFT, ORDERED, SECONDARY, STRONG, UP, Grid, options_of, options_towards,
-    to_neighbour,
+from puzzlecore._native.simd cimport bit_count, lowest_bit
+from puzzlecore._native.support cimport append, check_signals, hashed, reserve
+from puzzlecore.tromino._search.board cimport SECONDARY, Grid
+from puzzlecore.tromino._search.sweep.bitboards cimport flagged
+from puzzlecore.tromino._search.sweep.links cimport (
+    FIRST_COLUMN, LAST_COLUMN, SQUARE, Edges, Square, first_cell, spread,
 )
-
-static_require(DISTRICT * DISTRICT <= 1 << 16)  # a spot is a uint16
 
 
 cdef enum:
-    SIGNAL_INTERVAL = 1 << 20  # cells between two looks at Ctrl-C
-
-# For each set of the lower eight options, and of the upper: how many of them cover the neighbour
-# in each direction, a byte for each.
-cdef uint32_t LINKS[2][256]
-
-
-cdef void tabulate() noexcept:
-    cdef int half, options, direction, count
-    for half in range(2):
-        for options in range(256):
-            for direction in range(4):
-                count = bit_count(options << 8 * half & options_towards(direction))
-                LINKS[half][options] |= count << 8 * direction
-
-
-tabulate()
+    STRONGLY = 0  # the two queues, by how their cells were reached
+    WEAKLY = 1
+    NONE = -1
+    OPEN_COUNTRY = 2  # free cells on every side of a root
+    SIGNAL_INTERVAL = 1 << 16  # floods between two looks at Ctrl-C
 
 
 @cython.final
 cdef class Order:
-    """The order of a board's free cells.
+    """The order of a board's free cells. A `seed` other than 0 chooses other roots.
 
     Components that have secondary cells grow from those. Of the others, `surplus` sums the areas
     modulo 3: so many cells at least can get no tile.
     """
 
-    def __init__(self, Board board, bint has_secondary):
-        cdef Py_ssize_t district, count = board.open_cells
-        self.board, self.across = board, (board.cols - 1) // DISTRICT + 1
-        self.district_count = ((board.rows - 1) // DISTRICT + 1) * self.across
-        self.arrays = (
-            np.empty(count + 1, np.uint16),
-            np.empty(2 * min(count, <Py_ssize_t>DISTRICT * DISTRICT) + 1, np.uint16),  # a link each
-            np.zeros((4, self.district_count), np.intp),
-        )
-        cdef uint16_t[::1] spots = self.arrays[0], weakly_linked = self.arrays[1]
-        cdef Py_ssize_t[:, ::1] ends = self.arrays[2]
-        self.spots, self.weakly_linked = &spots[0], &weakly_linked[0]
-        self.strong.first_entry, self.strong.last_entry = &ends[0, 0], &ends[1, 0]
-        self.weak.first_entry, self.weak.last_entry = &ends[2, 0], &ends[3, 0]
+    def __init__(self, Links links, bint has_secondary, uint64_t seed=0):
+        self.links, self.across = links, (links.cols - 1) // DISTRICT + 1
+        self.cols = links.cols
+        self.district_count = ((links.rows - 1) // DISTRICT + 1) * self.across
+        self.list_ends = np.full((2, 2, self.district_count), NONE, np.int32)
+        cdef int32_t[:, :, ::1] ends = self.list_ends
+        cdef int kind
         with nogil:
-            append(&self.waiting, 0)  # so that no entry has the index 0
+            for kind in range(2):
+                self.queues[kind].first = &ends[kind, 0, 0]
+                self.queues[kind].last = &ends[kind, 1, 0]
             if has_secondary:
-                for district in range(self.district_count):
-                    self.start_from(district, True)
-                self.finish_component()
-            for district in range(self.district_count):
-                if self.length < count:
-                    self.start_from(district, False)
-            append(&self.visit_starts, self.length)
+                self.start_from_secondary_cells()
+            self.start_components(OPEN_COUNTRY, seed)
+            self.start_components(0, 0)
+            append(&self.visit_starts, self.flood_count)
 
     def __dealloc__(self):
+        free(self.floods.start)
         free(self.visit_districts.items)
         free(self.visit_starts.items)
-        free(self.waiting.items)
-        free(self.strong.districts.items)
-        free(self.weak.districts.items)
+        free(self.queues[STRONGLY].districts.items)
+        free(self.queues[WEAKLY].districts.items)
 
-    cdef Py_ssize_t first_cell(self, Py_ssize_t district) noexcept nogil:
-        cdef Py_ssize_t row = district // self.across, col = district % self.across
-        return DISTRICT * (row * self.board.grid.stride + col)
+    cdef int start_from_secondary_cells(self) except -1 nogil:
+        cdef Grid grid = self.links.board.grid
+        cdef int32_t index
+        cdef uint64_t cells
+        for index in range(self.links.rows * self.cols):
+            if self.links.squares[index].unordered:
+                cells = flagged(grid, first_cell(self.links, index), SECONDARY)
+                self.enqueue(STRONGLY, index, cells)
+        return self.finish_component()
 
-    cdef int start_from(self, Py_ssize_t district, bint secondary) except -1 nogil:
-        """Enqueue a district's secondary cells, or else order each component first met there."""
-        cdef Grid grid = self.board.grid
-        cdef Py_ssize_t first = self.first_cell(district)
-        cdef uint8_t* cells = grid.cells + first
-        cdef int height = min(<Py_ssize_t>DISTRICT, self.board.rows - first // grid.stride)
-        cdef int width = min(<Py_ssize_t>DISTRICT, self.board.cols - first % grid.stride)
-        cdef uint8_t wanted = FREE | SECONDARY if secondary else FREE
-        cdef uint8_t unordered
-        cdef Py_ssize_t start, area
-        cdef int row, col
-        for row in range(height):
-            unordered = 0
-            for col in range(width):  # a loop that the compiler vectorises
-                unordered |= cells[col] == wanted
-            for col in range(width if unordered else 0):
-                if cells[col] != wanted:
-                    continue
-                cells[col] |= ORDERED
-                self.enqueue(&self.strong, district, row * DISTRICT + col)
-                if not secondary:
-                    start = self.length
-                    self.finish_component()
-                    area = self.length - start
-                    self.surplus += area % 3
-                    if area % 3 and (area < self.surplus_length or not self.surplus_length):
-                        self.surplus_start, self.surplus_length = start, area
-            cells += grid.stride
+    cdef int start_components(self, int depth, uint64_t seed) except -1 nogil:
+        """Order each component that has a cell with `depth` free ones on every side."""
+        cdef Py_ssize_t turn, district, top, left, row, col, rows = self.links.rows
+        cdef int32_t index
+        cdef uint64_t roots
+        for turn in range(self.district_count):
+            if self.length == self.links.board.open_cells:
+                break
+            district = (hashed(seed) % self.district_count + turn) % self.district_count
+            top, left = district // self.across * DISTRICT, district % self.across * DISTRICT
+            for row in range(top, min(top + DISTRICT, rows)):
+                for col in range(left, min(left + DISTRICT, self.cols)):
+                    index = row * self.cols + col
+                    while roots := eroded(self.links.squares[index].unordered, depth):
+                        self.order_component(index, roots & -roots)
+        return 0
+
+    cdef int order_component(self, int32_t index, uint64_t root) except -1 nogil:
+        cdef Py_ssize_t start = self.flood_count, area = -self.length
+        self.enqueue(STRONGLY, index, root)
+        self.finish_component()
+        area += self.length
+        self.surplus += area % 3
+        if area % 3 and (area < self.surplus_area or not self.surplus_area):
+            self.surplus_area, self.surplus_start, self.surplus_stop = area, start, self.flood_count
         return 0
 
     cdef int finish_component(self) except -1 nogil:
-        cdef Py_ssize_t before
-        while self.strong.districts.length or self.weak.districts.length:
-            before = self.length
-            self.visit_next(&self.strong if self.strong.districts.length else &self.weak)
-            if before // SIGNAL_INTERVAL != self.length // SIGNAL_INTERVAL:
-                check_signals()
-        self.waiting.length = 1
+        while True:
+            if self.queues[STRONGLY].districts.length:
+                self.visit(next_district(&self.queues[STRONGLY]))
+            elif self.queues[WEAKLY].districts.length:
+                self.visit_weakly(next_district(&self.queues[WEAKLY]))
+            else:
+                return 0
+
+    cdef int visit_weakly(self, Py_ssize_t district) except -1 nogil:
+        """Take the cells beyond weak links one by one, each if nothing has reached it meanwhile."""
+        cdef Queue* queue = &self.queues[WEAKLY]
+        cdef int32_t index
+        cdef Square* square
+        cdef uint64_t cells
+        while (index := queue.first[district]) != NONE:
+            square = &self.links.squares[index]
+            while cells := square.waiting[WEAKLY] & square.unordered:
+                self.enqueue(STRONGLY, index, cells & -cells)
+                self.visit(district)
+            square.waiting[WEAKLY], queue.first[district] = 0, square.next[WEAKLY]
         return 0
 
-    cdef int enqueue(self, Queue* queue, Py_ssize_t district, int spot) except -1 nogil:
-        """Leave a cell waiting for a visit to its district."""
-        cdef Py_ssize_t entry = self.waiting.length
-        append(&self.waiting, spot)
-        append(&self.waiting, 0)
-        if queue.first_entry[district]:
-            self.waiting.items[queue.last_entry[district] + 1] = entry
-        else:
-            queue.first_entry[district] = entry
-            append(&queue.districts, district)
-        queue.last_entry[district] = entry
-        return 0
-
-    cdef int visit_next(self, Queue* queue) except -1 nogil:
-        """Visit the first district in a queue.
-
-        Cells that strong links have reached were flagged then, and are expanded together. Those
-        beyond weak links go one by one, each only if nothing has reached it meanwhile.
-        """
-        cdef Py_ssize_t district = queue.districts.items[queue.front]
-        cdef Py_ssize_t entry = queue.first_entry[district], head = self.length, spot
-        cdef uint8_t* cells = self.board.grid.cells + self.first_cell(district)
-        cdef uint8_t* cell
-        while entry:
-            spot = self.waiting.items[entry]
-            cell = cells + to_spot(self.board.grid.stride, spot)
-            if queue == &self.strong or not cell[0] & ORDERED:
-                cell[0] |= ORDERED
-                self.begin_visit(district)
-                self.spots[self.length] = spot
-                self.length += 1
-            if queue == &self.weak:
-                self.expand(district, head)
-                head = self.length
-            entry = self.waiting.items[entry + 1]
-        self.expand(district, head)
-        queue.first_entry[district] = 0
-        queue.front += 1
-        if queue.front == queue.districts.length:
-            queue.front = queue.districts.length = 0
-        return 0
-
-    cdef int begin_visit(self, Py_ssize_t district) except -1 nogil:
-        """Begin a visit, unless the last one was to the same district."""
+    cdef int visit(self, Py_ssize_t district) except -1 nogil:
+        cdef int32_t* first = &self.queues[STRONGLY].first[district]
         cdef Py_ssize_t visits = self.visit_districts.length
-        if not visits or self.visit_districts.items[visits - 1] != district:
+        if first[0] != NONE and not (visits and self.visit_districts.items[visits - 1] == district):
             append(&self.visit_districts, district)
-            append(&self.visit_starts, self.length)
+            append(&self.visit_starts, self.flood_count)
+        while first[0] != NONE:
+            self.flood(first[0])
+            first[0] = self.links.squares[first[0]].next[STRONGLY]
         return 0
 
-    cdef int expand(self, Py_ssize_t district, Py_ssize_t head) except -1 nogil:
-        """Go breadth first through a district, from the cells of the order that follow `head`.
+    cdef inline int flood(self, int32_t index) except -1 nogil:
+        """Order what strong links join to a square's waiting cells, and enqueue what is beyond.
 
-        Which neighbours are new cannot be predicted, so each is written down without a branch, and
-        kept by counting it. Most that a weak link reaches are soon reached by a strong one too, so
-        they wait in `weakly_linked` until the end.
+        *Nooks* beside those cells, which have no strong link, come too. They lead nowhere yet.
         """
-        cdef Grid grid = self.board.grid
-        cdef uint16_t* spots = self.spots
-        cdef uint16_t* weakly_linked = self.weakly_linked
-        cdef Py_ssize_t first = self.first_cell(district), tail = self.length, weak = 0, cell, i
-        cdef unsigned spot, row, col, options, links, strength, is_new
-        cdef int direction
-        cdef uint8_t* near
-        while head < tail:
-            spot = spots[head]
-            head += 1
-            row, col = spot // DISTRICT, spot % DISTRICT
-            cell = first + row * grid.stride + col
-            options = options_of(grid, cell)
-            links = LINKS[0][options & 255] + LINKS[1][options >> 8]
-            if row - 1 >= DISTRICT - 2 or col - 1 >= DISTRICT - 2:
-                links = self.cross_borders(district, spot, cell, links)
-            for direction in range(4):
-                near = grid.cells + cell + to_neighbour(grid.stride, direction)
-                strength, is_new = links >> 8 * direction & 255, near[0] & ORDERED == 0
-                near[0] |= ORDERED * (strength >= STRONG)
-                spots[tail] = weakly_linked[weak] = spot + to_neighbour(DISTRICT, direction)
-                tail += is_new & (strength >= STRONG)
-                weak += is_new & (strength - 1 < STRONG - 1)
-        self.length = tail
-        for i in range(weak):
-            spot = weakly_linked[i]
-            if not grid.cells[first + to_spot(grid.stride, spot)] & ORDERED:
-                self.enqueue(&self.weak, district, spot)
+        cdef Square* square = &self.links.squares[index]
+        cdef uint64_t seeds = square.waiting[STRONGLY], core = 0, cells = seeds
+        while cells != core:
+            core, cells = cells, spread(square.strong, cells) & square.unordered
+        cdef uint64_t nooks = square.unordered & ~strongly_linked(square, self.cols)
+        cells |= spread(square.linked, core) & nooks
+        square.waiting[STRONGLY], square.unordered = 0, square.unordered ^ cells
+        reserve(&self.floods, (self.flood_count + 1) * sizeof(Flood))
+        (<Flood*>self.floods.start)[self.flood_count] = Flood(seeds, cells, index)
+        self.flood_count += 1
+        self.length += bit_count(cells)
+        if self.flood_count % SIGNAL_INTERVAL == 0:
+            check_signals()
+
+        # The cells at each border, as seen from the square on its other side.
+        cdef uint64_t top = cells << 56, left = (cells & FIRST_COLUMN) << 7
+        cdef uint64_t bottom = cells >> 56, right = (cells & LAST_COLUMN) >> 7
+        cdef const Square* above = square - self.cols
+        cdef const Square* before = square - 1
+        self.enqueue(WEAKLY, index, spread(square.linked, cells))
+        self.cross(index - self.cols, top & above.linked.down, above.strong.down)
+        self.cross(index - 1, left & before.linked.right, before.strong.right)
+        self.cross(index + 1, right & square.linked.right >> 7, square.strong.right >> 7)
+        self.cross(index + self.cols, bottom & square.linked.down >> 56, square.strong.down >> 56)
         return 0
 
-    cdef int cross_borders(
-        self, Py_ssize_t district, int spot, Py_ssize_t cell, int links
-    ) except -1 nogil:
-        """Follow a cell's links that leave the district, and return the others."""
-        cdef int direction, strength, along
-        cdef uint8_t* near
-        for direction in range(4):
-            along = spot // DISTRICT if direction == UP or direction == DOWN else spot % DISTRICT
-            if along != (0 if direction == UP or direction == LEFT else DISTRICT - 1):
-                continue
-            near = self.board.grid.cells + cell + to_neighbour(self.board.grid.stride, direction)
-            strength = links >> 8 * direction & 255
-            links -= strength << 8 * direction
-            if strength and not near[0] & ORDERED:
-                near[0] |= ORDERED * (strength >= STRONG)
-                self.enqueue(
-                    &self.strong if strength >= STRONG else &self.weak,
-                    district + to_neighbour(self.across, direction),
-                    spot - (DISTRICT - 1) * to_neighbour(DISTRICT, direction),
-                )
-        return links
+    cdef inline int cross(self, int32_t index, uint64_t linked, uint64_t strong) except -1 nogil:
+        if linked and linked & self.links.squares[index].unordered:
+            self.enqueue(STRONGLY, index, linked & strong)
+            self.enqueue(WEAKLY, index, linked & ~strong)
+        return 0
 
-    def rounds(self):
-        """Group the visits, last first, into rounds in which no two districts touch.
-
-        A visit comes in a later round than all those before it that are near, so sweeping round by
-        round keeps to the order. Each is (district, start, stop).
-        """
-        cdef Py_ssize_t width = self.across + 2, visit, district, at, row, col, earliest
-        cdef Py_ssize_t[::1] busy_until = np.zeros(
-            (self.district_count // self.across + 2) * width, np.intp
-        )
-        cdef Py_ssize_t* starts = self.visit_starts.items
-        cdef list rounds = []
-        for visit in reversed(range(self.visit_districts.length)):
-            district = self.visit_districts.items[visit]
-            at, earliest = district // self.across * width + district % self.across, 0
-            for row in range(3):
-                for col in range(3):
-                    earliest = max(earliest, busy_until[at + row * width + col])
-            busy_until[at + width + 1] = earliest + 1
-            if earliest == len(rounds):
-                rounds.append([])
-            rounds[earliest].append((district, starts[visit], starts[visit + 1]))
-        return rounds
+    cdef inline int enqueue(self, int kind, int32_t index, uint64_t cells) except -1 nogil:
+        """Leave those of some cells that are not in the order yet to wait for a visit."""
+        cdef Square* square = &self.links.squares[index]
+        cdef Queue* queue = &self.queues[kind]
+        cdef unsigned cols = self.cols, district
+        cells &= square.unordered
+        if cells and not square.waiting[kind]:
+            district = index // cols // DISTRICT * self.across + index % cols // DISTRICT
+            if queue.first[district] == NONE:
+                queue.first[district] = index
+                append(&queue.districts, district)
+            else:
+                self.links.squares[queue.last[district]].next[kind] = index
+            queue.last[district], square.next[kind] = index, NONE
+        square.waiting[kind] |= cells
+        return 0
 
     def smallest_with_surplus(self):
         """Return (top, bottom, left, right) round the smallest component with a surplus."""
-        cdef Py_ssize_t top = self.board.rows, bottom = 0, left = self.board.cols, right = 0
-        cdef Py_ssize_t visit = 0, position, district, row, col
-        for position in range(self.surplus_start, self.surplus_start + self.surplus_length):
-            while self.visit_starts.items[visit + 1] <= position:
-                visit += 1
-            district = self.visit_districts.items[visit]
-            row = district // self.across * DISTRICT + self.spots[position] // DISTRICT
-            col = district % self.across * DISTRICT + self.spots[position] % DISTRICT
-            top, bottom = min(top, row), max(bottom, row + 1)
-            left, right = min(left, col), max(right, col + 1)
+        cdef Py_ssize_t top = self.links.board.rows, bottom = 0, row, col, index
+        cdef Py_ssize_t left = self.links.board.cols, right = 0
+        cdef Flood flood
+        for index in range(self.surplus_start, self.surplus_stop):
+            flood = (<Flood*>self.floods.start)[index]
+            while flood.cells:
+                row = flood.square // self.links.cols * SQUARE + lowest_bit(flood.cells) // SQUARE
+                col = flood.square % self.links.cols * SQUARE + lowest_bit(flood.cells) % SQUARE
+                top, bottom = min(top, row), max(bottom, row + 1)
+                left, right = min(left, col), max(right, col + 1)
+                flood.cells &= flood.cells - 1
         return top, bottom, left, right
+
+
+cdef inline Py_ssize_t next_district(Queue* queue) noexcept nogil:
+    cdef Py_ssize_t district = queue.districts.items[queue.front]
+    queue.front += 1
+    if queue.front == queue.districts.length:
+        queue.front = queue.districts.length = 0
+    return district
+
+
+cdef inline uint64_t strongly_linked(const Square* square, int32_t cols) noexcept nogil:
+    cdef Edges own = square.strong
+    cdef uint64_t left = (own.right & ~LAST_COLUMN) << 1, up = own.down << SQUARE
+    left |= ((square - 1).strong.right & LAST_COLUMN) >> 7
+    up |= (square - cols).strong.down >> 56
+    return own.right | own.down | left | up
+
+
+cdef inline uint64_t eroded(uint64_t cells, int depth) noexcept nogil:
+    """Return the cells of a square that have others for `depth` on every side, corners too."""
+    for _ in range(depth):
+        cells &= cells << 1 & cells >> 1 & ~(FIRST_COLUMN | LAST_COLUMN)
+        cells &= cells << SQUARE & cells >> SQUARE
+    return cells

@@ -4,30 +4,34 @@ Each stage gives the same board on any number of threads.
 """
 
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain, pairwise
 
 import numpy as np
 
 from puzzlecore._core import progress
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import require_memory
-from puzzlecore._core.threads import run_all
+from puzzlecore._core.threads import map_ordered, run_all, run_graph
 from puzzlecore._core.words import with_article
 from puzzlecore._grids.shapes import Cell, board_name, box_round, box_shape
 from puzzlecore.tromino._search.board import PADDING, Board
 from puzzlecore.tromino._search.proofs.windows import Problem, Refuted
-from puzzlecore.tromino._search.pruning import prune
+from puzzlecore.tromino._search.pruning import prune, prune_seam
 from puzzlecore.tromino._search.sweep import bricks
+from puzzlecore.tromino._search.sweep.links import Links
 from puzzlecore.tromino._search.sweep.ordering import Order
-from puzzlecore.tromino._search.sweep.repair import repair
+from puzzlecore.tromino._search.sweep.repair import Repairs, Stalled, repair_briefly
 from puzzlecore.tromino._search.sweep.visits import Sweep
 
 # Two for the board, two for its order, one for the answer, and less than one for blocks.
 _BYTES_PER_CELL = 6
 _BAND_CELLS = 1 << 21  # which a thread takes at a time, in the stages that go row by row
+_LOWEST_BAND = 16  # rows, for pruning, whose seams take three
 _PLAIN_TO_SEE = 8  # cells a side of a window that refutes
-_WORTH_THREADS = 1 << 13  # cells in a round of visits; fewer take less time than a thread's start
+_WORTH_THREADS = 1 << 16  # cells to sweep; on fewer, another thread would gain nothing
 
 
 @dataclass(frozen=True)
@@ -42,15 +46,15 @@ class Settings:
 def solve(problem: Problem, settings: Settings) -> Array:
     """Return the codes of a tiling, or raise `Refuted` or `Stalled`."""
     board = _loaded(problem, settings.threads)
-    if stranded := prune(board):
+    if stranded := _prune(board, settings.threads):
         problem.refute_from(box_round(stranded))
         raise AssertionError("what pruning finds in the board, it finds in the widest window")
-    order = _ordered(board, problem, settings)
+    order = _ordered(board, problem.secondary is not None, settings)
     if order.surplus:
         problem.refute_by_area()
         raise AssertionError("bricks and corridors change no component's area modulo 3")
     try:
-        _sweep(order, settings, partial(repair, board, problem, settings.effort))
+        _sweep(order, settings, Repairs(board, problem, settings.effort, _restart))
     except Refuted as refuted:
         if refuted.focus and not refuted.cut and max(box_shape(refuted.window)) > _PLAIN_TO_SEE:
             problem.try_cut(refuted.focus)  # which is easier for a person to check
@@ -64,9 +68,20 @@ def cover_most(problem: Problem, settings: Settings) -> tuple[Array, int]:
     Pruning assumes that all cells get covered, so it is left out.
     """
     board = _loaded(problem, settings.threads)
-    order = _ordered(board, problem, settings)
+    order = _ordered(board, problem.secondary is not None, settings)
     _sweep(order, settings, None)
     return _codes(board, settings.threads), order.surplus
+
+
+def _restart(board: Board, seed: int) -> Array | None:
+    """Sweep a window with other choices. Return its codes, unless it gets stuck too."""
+    if _prune(board, 1) or (order := _ordered(board, True, Settings(seed))).surplus:
+        return None
+    try:
+        _sweep(order, Settings(seed), partial(repair_briefly, board))
+    except Stalled:
+        return None
+    return _codes(board, 1)
 
 
 def _in_bands(work: Callable[[int, int], None], rows: int, row_cells: int, threads: int) -> None:
@@ -94,31 +109,44 @@ def _loaded(problem: Problem, threads: int) -> Board:
     return board
 
 
-def _ordered(board: Board, problem: Problem, settings: Settings) -> Order:
+def _prune(board: Board, threads: int) -> Cell | None:
+    tops = range(0, board.rows, max(_LOWEST_BAND, _BAND_CELLS // board.cols))
+    bands = pairwise([*tops, board.rows])
+    with closing(map_ordered(lambda band: prune(board, *band), bands, threads)) as in_bands:
+        in_seams = (prune_seam(board, top) for top in tops[1:])
+        return next(filter(None, chain(in_bands, in_seams)), None)
+
+
+def _ordered(board: Board, has_secondary: bool, settings: Settings) -> Order:
     if not settings.seed:  # bricks would look the same for every seed
         rows, row_cells = board.block_rows, board.rows * board.cols // board.block_rows
         _in_bands(partial(bricks.classify, board), rows, row_cells, settings.threads)
         bricks.open_corridors(board)
         _in_bands(partial(bricks.lay, board), rows, row_cells, settings.threads)
-    return Order(board, has_secondary=problem.secondary is not None)
+    links = Links(board)
+    _in_bands(links.find, links.rows, board.rows * board.cols // links.rows, settings.threads)
+    return Order(links, has_secondary, settings.seed)
 
 
 def _sweep(order: Order, settings: Settings, when_stuck: Callable[[Cell], None] | None) -> None:
     """Sweep every visit. Without `when_stuck`, a cell that is hard to cover is left."""
-    with progress.task("searching", order.length) as advance:
-        for visits in order.rounds():
-            sweeps = [Sweep(order, visit, settings.seed, when_stuck is None) for visit in visits]
-            while left := sum(sweep.cells_left for sweep in sweeps):
-                if len(sweeps) > 1 and left >= _WORTH_THREADS:
-                    run_all(Sweep.advance, sweeps, settings.threads)
-                else:
-                    for sweep in sweeps:
-                        sweep.advance()
-                for sweep in sweeps:  # one at a time, since wide windows reach other districts
-                    if sweep.stuck and when_stuck:
-                        when_stuck(sweep.stuck)
-                sweeps = [sweep for sweep in sweeps if sweep.cells_left]
-                advance(left - sum(sweep.cells_left for sweep in sweeps))
+    sweep = Sweep(order, settings.seed, when_stuck is None)
+
+    def advance(visit: int) -> list[int]:
+        cells, now_ready = sweep.advance(visit)
+        report(cells)
+        return now_ready
+
+    ready = sweep.first_ready
+    with progress.task("searching", order.length) as report:
+        while ready:
+            run_graph(advance, ready, settings.threads if order.length >= _WORTH_THREADS else 1)
+            ready = []
+            while when_stuck and sweep.stuck:  # one at a time, since wide windows reach far
+                sweep.stuck.sort()
+                visit, cell = sweep.stuck.pop()
+                when_stuck(cell)
+                ready.append(visit)
 
 
 def _codes(board: Board, threads: int) -> Array:

@@ -1,0 +1,57 @@
+"""Decide a thin part of a board for certain, by the frontier engine."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from puzzlecore._core.arguments import Array
+from puzzlecore._core.memory import fits_in_memory
+from puzzlecore._cover import planning
+from puzzlecore._cover.frontier import Frontier
+from puzzlecore._grids.shapes import Box, Cell
+from puzzlecore.tromino._search.board import Board
+from puzzlecore.tromino._search.placements import Placements
+
+MEMORY = 1 << 30  # bytes of states. What is free must not decide which tiling is found.
+
+_WORK_PER_CELL = 500  # states, for each unit of effort
+_LEAST_WORK = 1 << 20
+# Most states of a thin region cannot be reached, so its estimate may be so many times too high.
+_PESSIMISM = 1000
+
+
+class Solved(NamedTuple):
+    cells: Array  # a mask of the component
+    codes: Array
+
+
+def decide(board: Board, cell: Cell, effort: int) -> Solved | Box | None:
+    """Cover a cell's component, or return a box whose cells cannot all be covered.
+
+    Return None if the component is too wide for the effort.
+    """
+    free = board.free
+    area = np.count_nonzero(free)
+    if area > planning.MAX_CELLS or not fits_in_memory(planning.BYTES_PER_CELL * area):
+        return None
+    placements = Placements(free, board.live)
+    plan, cells = placements.decomposed(), placements.cells
+    component = plan.components[np.searchsorted(cells, cell[0] * board.cols + cell[1])]
+    members = cells[plan.components == component]
+    budgets = np.zeros(len(plan.estimates))
+    budgets[component] = (_LEAST_WORK + _WORK_PER_CELL * len(members)) * max(1, effort)
+    if plan.estimates[component] > _PESSIMISM * budgets[component]:
+        return None
+
+    frontier = Frontier(plan, MEMORY)
+    chosen, totals = frontier.cheapest(np.where(board.secondary.flat[cells], 0, np.inf), budgets)
+    if math.isnan(totals[component]):
+        return None
+    if math.isinf(totals[component]):
+        rows, cols = np.divmod(cells[frontier.obstacle()], board.cols)
+        top, left = int(rows.min()), int(cols.min())
+        return slice(top, int(rows.max()) + 1), slice(left, int(cols.max()) + 1)
+    solved = Solved(np.zeros_like(free), placements.codes(chosen))
+    solved.cells.flat[members] = True
+    return solved
