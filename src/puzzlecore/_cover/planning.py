@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from puzzlecore._core.arguments import Array
+from puzzlecore._core.memory import fits_in_memory
 from puzzlecore._cover.decomposition import Decomposition, EliminationTree, components_of
 from puzzlecore._cover.orders import Graph
 
@@ -12,6 +13,10 @@ MAX_CELLS = 1 << 24  # so that 32 bits can number the cells of all placements
 BYTES_PER_CELL = 1200  # at most, for tiles of three cells; a thin region takes a third of that
 
 _GOOD_ENOUGH = 100  # states for each cell, which cost no more than another order would
+
+
+def fits(cell_count: int) -> bool:
+    return cell_count <= MAX_CELLS and fits_in_memory(BYTES_PER_CELL * cell_count)
 
 
 def decompose(placements: Array, rows: Array, cols: Array) -> Decomposition:

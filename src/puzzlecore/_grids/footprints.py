@@ -14,10 +14,9 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.slicing import divide_up
+from puzzlecore._grids.keys import index_of, keys_of, rows_and_cols, united
 from puzzlecore._grids.shapes import Box, Cell, box_shape, whole_box
 from puzzlecore.errors import InputError
-
-_ROW_SHIFT = np.uint64(32)  # a hole's key is row * 2**32 + column
 
 
 class Footprint(ABC):
@@ -39,6 +38,10 @@ class Footprint(ABC):
 
     @abstractmethod
     def __getitem__(self, box: Box, /) -> Array: ...
+
+    @abstractmethod
+    def holds(self, keys: Array) -> Array:
+        """Mask those of some cells of the board that are in the region."""
 
     @abstractmethod
     def first_gap(self) -> Cell | None:
@@ -70,6 +73,12 @@ class Bitmap(Footprint):
         cells = np.unpackbits(self._bits[rows, cols.start // 8 : divide_up(cols.stop, 8)], axis=1)
         return cells[:, cols.start % 8 :][:, : cols.stop - cols.start].view(bool)
 
+    def holds(self, keys: Array) -> Array:
+        rows, cols = rows_and_cols(keys)
+        found = self._bits.reshape(-1).take(rows * self._bits.shape[1] + (cols >> 3))
+        is_inside: Array = found << (cols & 7).astype(np.uint8) >= 128
+        return is_inside
+
     def first_gap(self) -> Cell | None:
         if not self.gap_count:
             return None
@@ -92,19 +101,13 @@ class Punctured(Footprint):
     """A rectangle less some holes, whose `keys` are sorted and distinct."""
 
     def __init__(self, shape: Cell, keys: Array) -> None:
-        self.shape, self._keys, self.area = shape, keys, math.prod(shape) - len(keys)
-        self.holes = np.stack(np.divmod(keys, np.uint64(1) << _ROW_SHIFT), axis=1).astype(np.int64)
-
-    @staticmethod
-    def keys_of(holes: Array) -> Array:
-        rows, cols = holes.astype(np.uint64).T
-        keys: Array = rows << _ROW_SHIFT | cols
-        return keys
+        self.shape, self.keys, self.area = shape, keys, math.prod(shape) - len(keys)
+        self.holes = np.stack(rows_and_cols(keys), axis=1)
 
     def _holes_in(self, box: Box) -> Array:
         rows, cols = box
-        first, last = self.keys_of(np.array([(rows.start, 0), (rows.stop - 1, self.shape[1] - 1)]))
-        near = self.holes[self._keys.searchsorted(first) : self._keys.searchsorted(last, "right")]
+        first, last = keys_of(*np.array([(rows.start, rows.stop - 1), (0, self.shape[1] - 1)]))
+        near = self.holes[self.keys.searchsorted(first) : self.keys.searchsorted(last, "right")]
         holes: Array = near[(cols.start <= near[:, 1]) & (near[:, 1] < cols.stop)]
         return holes
 
@@ -115,15 +118,17 @@ class Punctured(Footprint):
             mask[rows - box[0].start, cols - box[1].start] = False
         return mask
 
+    def holds(self, keys: Array) -> Array:
+        return index_of(keys, self.keys) < 0
+
     def first_gap(self) -> Cell | None:
         return (int(self.holes[0, 0]), int(self.holes[0, 1])) if self.gap_count else None
 
     def bounds(self) -> Box:
         return whole_box(self.shape)
 
-    def less(self, cells: list[Cell]) -> "Punctured":
-        more = self.keys_of(np.array(cells, np.int64).reshape(-1, 2))
-        return Punctured(self.shape, np.union1d(self._keys, more))
+    def less(self, keys: Array) -> "Punctured":
+        return Punctured(self.shape, united(self.keys, keys))
 
     @cached_property
     def record(self) -> dict[str, str]:
@@ -139,7 +144,7 @@ def from_record(shape: Cell, record: Any) -> Footprint:
             bits = np.frombuffer(data, np.uint8).reshape(shape[0], divide_up(shape[1], 8))
             return Bitmap(bits, shape[1])
         holes = np.frombuffer(data, "<u4").reshape(-1, 2)
-        keys = Punctured.keys_of(holes)
+        keys = keys_of(*holes.T)
         if kind == "holes" and (holes < shape).all() and (keys[1:] > keys[:-1]).all():
             return Punctured(shape, keys)
     except (AttributeError, TypeError, ValueError, zlib.error):

@@ -10,6 +10,7 @@ from puzzlecore._core import slicing
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import allocate
 from puzzlecore._grids.footprints import Bitmap, Punctured
+from puzzlecore._grids.keys import keys_of
 from puzzlecore._grids.pairs import checked_pairs, refuse_pairs
 from puzzlecore._grids.shapes import Cell, checked_shape, why_off_board
 from puzzlecore._io import any_array
@@ -109,7 +110,7 @@ def punctured(shape: Cell, holes: Any, base: int) -> Punctured:
     if is_off.any():
         row, col = pairs[is_off.argmax()].tolist()
         raise InputError(why_off_board("hole", row, col, shape, base))
-    keys = np.sort(Punctured.keys_of(pairs - base))
+    keys = np.sort(keys_of(*(pairs - base).T))
     cells = Punctured(shape, keys)
     if (repeats := np.flatnonzero(keys[1:] == keys[:-1])).size:
         row, col = (cells.holes[repeats[0]] + base).tolist()

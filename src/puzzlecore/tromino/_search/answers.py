@@ -11,11 +11,12 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore._grids.footprints import Bitmap, Footprint, Punctured
-from puzzlecore._grids.shapes import Cell, box_shape, middle_of, whole_box
+from puzzlecore._grids.shapes import box_shape, whole_box
 from puzzlecore.errors import UndecidedError, UntileableError
 from puzzlecore.tromino._layouts.holes import BLOCK
 from puzzlecore.tromino._layouts.tileable import why_untileable
 from puzzlecore.tromino._search.count import counting, sampling
+from puzzlecore.tromino._search.cover import huge, whole
 from puzzlecore.tromino._search.proofs import refusals
 from puzzlecore.tromino._search.proofs.windows import Problem, Refuted
 from puzzlecore.tromino._search.sparse import patches
@@ -99,39 +100,17 @@ def cover(cells: Footprint, settings: Settings) -> Answer:
     if isinstance(cells, Punctured) and _is_worth_patches(cells, settings):
         is_huge = math.prod(cells.shape) > _LARGEST_RETRIED
         most_given_up = _MOST_GIVEN_UP * settings.effort if is_huge else 0
-        if found := _cover_lazily(cells, settings, most_given_up):
-            return found._replace(least_left=least_left)
-        if is_huge:
+        if found := huge.cover(cells, settings, most_given_up):
+            answer = Answer(*found[:2], max(least_left, found[2]))
+            if is_huge or answer.least_left == cells.area - answer.cells.area:
+                return answer
+        elif is_huge:
             raise UndecidedError(
                 f"this board is too large to cover whole, and has over {most_given_up} obstacles "
                 f"to clear one by one: raise the effort from {settings.effort}"
             )
-    codes, surplus = stages.cover_most(Problem(cells), settings)
-    return Answer(Bitmap.of(codes), {"codes": codes}, max(least_left, surplus))
-
-
-def _cover_lazily(cells: Punctured, settings: Settings, most_given_up: int) -> Answer | None:
-    """Give up a cell at each obstacle in turn, and then as many as leave a multiple of 3."""
-    for _ in range(most_given_up + 1):
-        evened = cells.less(_corner_cells(cells)[: cells.area % 3])
-        if evened.area % 3:  # every corner is all holes
-            return None
-        try:
-            return Answer(evened, patches.plan(evened, settings))
-        except Refuted as proof:
-            blamed = proof.component.first_cell if proof.component else middle_of(proof.window)
-        except Stalled as stalled:
-            blamed = stalled.cell
-        cells = cells.less(Problem(evened).cells_near(blamed, 2 * BLOCK)[:1])
-    return None
-
-
-def _corner_cells(cells: Punctured) -> list[Cell]:
-    """Return the cells at the corner of the board that has the fewest holes near it."""
-    (rows, cols), problem = cells.shape, Problem(cells)
-    corners = [(row, col) for row in (rows - 1, 0) for col in (cols - 1, 0)]
-    nearby = (problem.cells_near(corner, 2 * BLOCK) for corner in corners)
-    return max(nearby, key=len)
+    codes, bound = whole.cover(cells, settings)
+    return Answer(Bitmap.of(codes), {"codes": codes}, max(least_left, bound))
 
 
 def count(cells: Footprint, threads: int) -> int:

@@ -1,12 +1,14 @@
 """Connected-component labelling by runs along rows, which suits cells that lie far apart."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from puzzlecore._core.arguments import Array
+from puzzlecore._grids.keys import keys_of, rows_and_cols
 from puzzlecore._grids.shapes import Box, Cell
-from puzzlecore.tromino._search.run_loops import roots
+from puzzlecore.tromino._search.run_loops import copy_runs, roots
 
 
 class Runs(NamedTuple):
@@ -43,6 +45,13 @@ def unrolled(starts: Array, stops: Array) -> tuple[Array, Array]:
     return owners, np.arange(len(owners)) + (stops - np.cumsum(counts))[owners]
 
 
+def painted(shape: Cell, starts: Array, lengths: Array) -> Array:
+    """Mask runs that begin at flat indices."""
+    mask = np.zeros(shape, np.uint8)
+    copy_runs(np.ones(shape[1], np.uint8), np.zeros_like(starts), mask.reshape(-1), starts, lengths)
+    return mask.view(bool)
+
+
 def numbered(lowest: Array) -> Array:
     """Number sets from 0, given each member's root."""
     numbers: Array = np.cumsum(lowest == np.arange(len(lowest)))[lowest] - 1
@@ -52,16 +61,37 @@ def numbered(lowest: Array) -> Array:
 class Components:
     """The components of runs, in which row i stands for the rows ``tops[i]:tops[i + 1]``."""
 
-    def __init__(self, runs: Runs, tops: Array) -> None:
-        self._runs, self._tops, self._numbers = runs, tops, runs.components()
+    def __init__(self, runs: Runs, tops: Array, numbers: Array | None = None) -> None:
+        self._runs, self._tops = runs, tops
+        self._numbers = runs.components() if numbers is None else numbers
+        self._firsts = keys_of(runs.rows, runs.starts)
         heights, widths = np.diff(tops)[runs.rows], runs.stops - runs.starts
         self._areas = np.zeros(self._numbers.max(initial=0) + 1, np.uint64)
         np.add.at(self._areas, self._numbers, heights.astype(np.uint64) * widths.astype(np.uint64))
+        thirds = np.bincount(self._numbers, heights % 3 * (widths % 3), len(self._areas))
+        self.surpluses = thirds.astype(np.int64) % 3  # even of 2**64 cells, which overflow
 
     @classmethod
     def of_mask(cls, mask: Array) -> "Components":
         rows, edges = np.nonzero(np.diff(mask, axis=1, prepend=False, append=False))
         return cls(Runs(rows[::2], edges[::2], edges[1::2]), np.arange(len(mask) + 1))
+
+    @classmethod
+    def linked(cls, mask: Array) -> "Components":
+        """Join only the neighbours that one tile can cover: those that have a cell beside them."""
+        beside = np.zeros_like(mask)
+        beside[1:] = mask[:-1]
+        beside[:-1] |= mask[1:]
+        links = (beside[:, 1:] | beside[:, :-1]) & mask[:, 1:] & mask[:, :-1]
+        is_start, is_end = mask.copy(), mask.copy()
+        is_start[:, 1:] ^= links
+        is_end[:, :-1] ^= links
+        rows, starts = np.divmod(np.flatnonzero(is_start), mask.shape[1])
+        runs = Runs(rows, starts, np.flatnonzero(is_end) % mask.shape[1] + 1)
+        (upper, lower), is_wide = runs.touching(), runs.stops - starts > 1
+        is_linked = is_wide[upper] | is_wide[lower]
+        numbers = numbered(roots(len(rows), upper[is_linked], lower[is_linked]))
+        return cls(runs, np.arange(len(mask) + 1), numbers)
 
     @classmethod
     def of_rectangle(cls, shape: Cell, holes: Array) -> "Components":
@@ -75,11 +105,20 @@ class Components:
         starts, stops = starts[starts < stops], stops[starts < stops]
         return cls(Runs(starts // pitch, starts % pitch, stops % pitch), tops)
 
-    def number_at(self, cell: Cell) -> int:
-        band = np.searchsorted(self._tops, cell[0], "right") - 1
-        first, stop = np.searchsorted(self._runs.rows, (band, band + 1))
-        before = np.searchsorted(self._runs.stops[first:stop], cell[1], "right")
-        return int(self._numbers[first + before])
+    def numbers_at(self, keys: Array) -> Array:
+        rows, cols = rows_and_cols(keys)
+        in_bands = keys_of(np.searchsorted(self._tops, rows, "right") - 1, cols)
+        numbers: Array = self._numbers[np.searchsorted(self._firsts, in_bands, "right") - 1]
+        return numbers
+
+    def tally(self, keys: Array) -> Array:
+        """Count some cells by component."""
+        return np.bincount(self.numbers_at(keys), minlength=len(self._areas))
+
+    def mask(self, which: Array, shape: Cell) -> Array:
+        """Mask the cells of some components, whose runs are each one row high."""
+        rows, starts, stops = (values[which[self._numbers]] for values in self._runs)
+        return painted(shape, rows * shape[1] + starts, stops - starts)
 
     def area(self, number: int) -> int:
         return int(self._areas[number])
@@ -92,5 +131,14 @@ class Components:
 
     def smallest_with_surplus(self) -> Component | None:
         """Return the smallest whose area is no multiple of 3, if there is one."""
-        wrong = np.flatnonzero(self._areas % 3)
+        wrong = np.flatnonzero(self.surpluses)
         return self.component(int(wrong[self._areas[wrong].argmin()])) if wrong.size else None
+
+    def largest_runs_with_surplus(self) -> Iterator[tuple[int, Box]]:
+        """Yield the number of each such component, and the cells of its largest run."""
+        rows, starts, stops = self._runs
+        order = np.lexsort((np.diff(self._tops)[rows] * (stops - starts + 0.0), self._numbers))
+        largest = order[np.cumsum(np.bincount(self._numbers)) - 1]
+        for number in np.flatnonzero(self.surpluses).tolist():
+            row, start, stop = (int(values[largest[number]]) for values in self._runs)
+            yield number, (slice(*self._tops[row : row + 2].tolist()), slice(start, stop))

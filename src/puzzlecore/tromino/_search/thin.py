@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlecore._core.arguments import Array
-from puzzlecore._core.memory import fits_in_memory
 from puzzlecore._cover import planning
 from puzzlecore._cover.frontier import Frontier
 from puzzlecore._grids.shapes import Box, Cell
@@ -15,10 +14,10 @@ from puzzlecore.tromino._search.placements import Placements
 
 MEMORY = 1 << 30  # bytes of states. What is free must not decide which tiling is found.
 
-_WORK_PER_CELL = 500  # states, for each unit of effort
-_LEAST_WORK = 1 << 20
+_WORK_PER_CELL = 4000  # states, for each unit of effort
+_LEAST_WORK = 1 << 24
 # Most states of a thin region cannot be reached, so its estimate may be so many times too high.
-_PESSIMISM = 1000
+_PESSIMISM = 100
 
 
 class Solved(NamedTuple):
@@ -32,11 +31,11 @@ def decide(board: Board, cell: Cell, effort: int) -> Solved | Box | None:
     Return None if the component is too wide for the effort.
     """
     free = board.free
-    area = np.count_nonzero(free)
-    if area > planning.MAX_CELLS or not fits_in_memory(planning.BYTES_PER_CELL * area):
+    if not planning.fits(np.count_nonzero(free)):
         return None
-    placements = Placements(free, board.live)
-    plan, cells = placements.decomposed(), placements.cells
+    placements = Placements.on(free)
+    placements.keep_live(board.live)
+    plan, cells = placements.decomposed(), np.flatnonzero(free)
     component = plan.components[np.searchsorted(cells, cell[0] * board.cols + cell[1])]
     members = cells[plan.components == component]
     budgets = np.zeros(len(plan.estimates))

@@ -11,6 +11,7 @@ from itertools import product
 import numpy as np
 
 from puzzlecore._core.arguments import Array
+from puzzlecore._grids.keys import keys_of
 from puzzlecore._grids.shapes import Box, Cell
 from puzzlecore.tromino._search.runs import Component, Components
 
@@ -27,8 +28,10 @@ def component_behind(
     in_cut = [cell for cell in product(rows, cols) if cell in inside]
     components = components_without(cut)
     sides: dict[int, set[Cell]] = {}
-    for cell in sorted(inside.difference(in_cut)):
-        sides.setdefault(components.number_at(cell), set()).add(cell)
+    rim = sorted(inside.difference(in_cut))
+    numbers = components.numbers_at(keys_of(*np.reshape(rim, (-1, 2)).T))
+    for cell, number in zip(rim, numbers.tolist(), strict=True):
+        sides.setdefault(number, set()).add(cell)
     if len(sides) < 2:  # the one side's area is then right whenever the whole's is
         return None
     for number in sorted(sides, key=components.area):

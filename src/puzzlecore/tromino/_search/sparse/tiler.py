@@ -16,7 +16,7 @@ from puzzlecore._grids.shapes import Cell, middle_of, shifted
 from puzzlecore.tromino._layouts.searched import ids_of
 from puzzlecore.tromino._search.proofs.windows import Problem, Refuted
 from puzzlecore.tromino._search.run_loops import copy_runs, roots
-from puzzlecore.tromino._search.runs import Runs, numbered, unrolled
+from puzzlecore.tromino._search.runs import Runs, numbered, painted, unrolled
 from puzzlecore.tromino._search.sweep.repair import Stalled
 from puzzlecore.tromino._search.sweep.stages import Settings, solve
 
@@ -156,10 +156,7 @@ class _Canvas:
         return cls(clipped.pick(which), (side, side)), first + which
 
     def mask(self, which: Array | slice = slice(None)) -> Array:
-        mask, starts = np.zeros(self._shape, np.uint8), self._starts[which]
-        ones = np.ones(self._shape[1], np.uint8)
-        copy_runs(ones, np.zeros_like(starts), mask.reshape(-1), starts, self._lengths[which])
-        return mask.view(bool)
+        return painted(self._shape, self._starts[which], self._lengths[which])
 
     def load(self, stored: Array) -> Array:
         values = np.zeros(self._shape, stored.dtype)

@@ -1,0 +1,89 @@
+"""Cover a region that fits in memory: sweep, solve the parts round what is left, and repeat."""
+
+import math
+
+import numpy as np
+
+from puzzlecore._core.arguments import Array
+from puzzlecore._grids.footprints import Footprint
+from puzzlecore._grids.keys import keys_in, rows_and_cols
+from puzzlecore._grids.shapes import whole_box
+from puzzlecore.tromino._search.cover import windows
+from puzzlecore.tromino._search.cover.allowance import Allowance
+from puzzlecore.tromino._search.cover.parts import LEVELS, Parts
+from puzzlecore.tromino._search.proofs.windows import Problem
+from puzzlecore.tromino._search.runs import Components
+from puzzlecore.tromino._search.sweep.stages import Settings, cover_most
+
+_SIDES = range(16, 128)  # of the windows in each pass
+_PATIENCE = 8  # passes in a row that gain nothing, for each unit of effort
+
+
+def cover(cells: Footprint, settings: Settings) -> tuple[Array, int]:
+    """Return the codes of tiles on most cells, and a number of cells that any tiles must leave."""
+    mask = cells[whole_box(cells.shape)]
+    codes, surplus = cover_most(Problem(mask), settings)
+    left = keys_in(mask & (codes == 0))
+    if len(left) == surplus:
+        return codes, surplus
+    best = _Best(cells, codes, Components.linked(mask), left)
+    best.solve_parts(left, Allowance(mask.size, settings), settings)
+    if best.is_open.any():
+        best.retile_windows(Allowance(mask.size, settings), _PATIENCE * settings.effort)
+    return codes, int(best.least.sum())
+
+
+class _Best:
+    """The best cover so far. For each component, it leaves `fewest` cells, and any leaves `least`.
+
+    Both are its area, modulo 3.
+    """
+
+    def __init__(self, cells: Footprint, codes: Array, components: Components, left: Array) -> None:
+        self._cells, self._codes, self._components = cells, codes, components
+        self.fewest = components.tally(left)
+        self.least = components.surpluses
+
+    @property
+    def is_open(self) -> Array:
+        is_open: Array = self.fewest > self.least
+        return is_open
+
+    def solve_parts(self, left: Array, allowance: Allowance, settings: Settings) -> None:
+        parts = Parts(self._cells, allowance)
+        for level in LEVELS:
+            left = left[self.is_open[self._components.numbers_at(left)]]
+            if not len(left) or allowance.left <= 0:
+                break
+            if parts.grow(left, level):
+                holes = self._components.tally(parts.holes)
+                self.least = holes + (self.fewest - holes) % 3
+                if self.is_open.any():
+                    left = self._sweep_round(parts, settings)
+
+    def _sweep_round(self, parts: Parts, settings: Settings) -> Array:
+        """Sweep the open components but for the parts' holes. Return the other cells left."""
+        rest, (laid, tiles) = self._mask(self.is_open), parts.tiles()
+        rest[rows_and_cols(parts.holes)] = rest[rows_and_cols(laid)] = False
+        codes, _ = cover_most(Problem(rest), settings)
+        left = keys_in(rest & (codes == 0))
+        codes[rows_and_cols(laid)] = tiles
+        totals = self._components.tally(parts.holes) + self._components.tally(left)
+        is_better = self.is_open & (totals < self.fewest)
+        np.copyto(self._codes, codes, where=self._mask(is_better))
+        self.fewest[is_better] = totals[is_better]
+        return left
+
+    def retile_windows(self, allowance: Allowance, patience: int) -> None:
+        mask, fewest, last_gain = self._mask(self.is_open), math.inf, 0
+        least = self.least[self.is_open].sum()
+        for number, side in enumerate(_SIDES):
+            left = keys_in(mask & (self._codes == 0))
+            if len(left) < fewest:
+                fewest, last_gain = len(left), number
+            if fewest == least or allowance.left <= 0 or number >= last_gain + patience:
+                break
+            windows.retile(mask, self._codes, left, side, (5 * number, 7 * number), allowance)
+
+    def _mask(self, which: Array) -> Array:
+        return self._components.mask(which, self._cells.shape)
