@@ -114,3 +114,68 @@ void shift_register(uint8_t *out, size_t n, size_t taps)
         state = state >> 1 | (size_t)__builtin_parityll(state & taps) << (n - 1);
     }
 }
+
+/* Shuffling by a table. A window's tiles are a set of its 64 placements: 4 * box + missing corner.
+ * All sets that cover the same cells lie together in `members`, and are found by a hash. */
+enum { PACKINGS = 249651, SLOT_BITS = 19 };
+static struct class { uint32_t cells, first, size; } classes[1 << SLOT_BITS];
+static uint64_t members[PACKINGS];
+static uint32_t cells_of[64];
+
+static struct class *class_of(uint32_t cells)
+{
+    uint32_t slot = cells * 0x9E3779B1u >> (32 - SLOT_BITS);
+    while (classes[slot].size && classes[slot].cells != cells)
+        slot = (slot + 1) % (1 << SLOT_BITS);
+    return &classes[slot];
+}
+
+static void visit_packings(uint64_t tiles, uint32_t cells, int next, int is_storing)
+{
+    struct class *class = class_of(cells);
+    if (is_storing)
+        members[--class->first] = tiles;
+    else
+        class->cells = cells, class->size++;
+    for (; next < 64; next++)
+        if (!(cells & cells_of[next]))
+            visit_packings(tiles | 1ull << next, cells | cells_of[next], next + 1, is_storing);
+}
+
+/* Call this once, before `shuffle`. */
+void build_shuffle_table(void)
+{
+    for (int tile = 0; tile < 64; tile++)
+        for (int corner = 0; corner < 4; corner++)
+            if (corner != tile % 4)
+                cells_of[tile] |= 1u << (5 * (tile / 16 + corner / 2) + tile / 4 % 4 + corner % 2);
+    visit_packings(0, 0, 0, 0);
+    for (uint32_t slot = 0, end = 0; slot < 1 << SLOT_BITS; slot++)
+        classes[slot].first = end += classes[slot].size;
+    visit_packings(0, 0, 0, 1);
+}
+
+/* Retile windows at random places. A box is 1 << missing, or 0 if it has no tile. */
+void shuffle(uint8_t *boxes, size_t side, size_t steps)
+{
+    for (uint64_t state = 1; steps--;) {
+        uint64_t random = state += 0x9E3779B97F4A7C15;
+        random = (random ^ random >> 30) * 0xBF58476D1CE4E5B9;
+        random = (random ^ random >> 27) * 0x94D049BB133111EB;
+        const size_t row = (random >> 44) * (side - 3) >> 20;
+        const size_t col = (random >> 24 & 0xFFFFF) * (side - 3) >> 20;
+        uint8_t *window = boxes + row * side + col;
+        uint64_t tiles = 0;
+        uint32_t cells = 0;
+        for (int box = 0; box < 16; box++)
+            tiles |= (uint64_t)window[box / 4 * side + box % 4] << 4 * box;
+        for (; tiles; tiles &= tiles - 1)
+            cells |= cells_of[__builtin_ctzll(tiles)];
+        const struct class *class = class_of(cells);
+        if (class->size > 1) {
+            tiles = members[class->first + ((random & 0xFFFFFF) * class->size >> 24)];
+            for (int box = 0; box < 16; box++)
+                window[box / 4 * side + box % 4] = tiles >> 4 * box & 15;
+        }
+    }
+}

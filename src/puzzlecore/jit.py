@@ -28,7 +28,7 @@ except ImportError as error:
         "For an Intel Mac, pip has wheels only of older ones: pip install 'numba<0.63'"
     ) from None
 
-__all__ = ["debruijn_find", "gather", "tile_id_at"]
+__all__ = ["debruijn_find", "gather", "retile", "tile_id_at"]
 
 
 def tile_id_at(
@@ -60,6 +60,44 @@ def tile_id_at(
     given = {"k": k, "hole_row": hole_row, "hole_col": hole_col, "row": row, "col": col}
     numbers = (_int64(value, name) for name, value in given.items())
     return int(_call_tile_id_at(*numbers, bool(one_based)))
+
+
+def retile(codes: Array, row: int, col: int, choice: int, one_based: bool = False) -> int:
+    """Take one step of `Tiling.shuffle`: tile the 5x5 window round a cell in another way, in place.
+
+    The tiles that lie wholly in the window are lifted, and a tiling of the same cells is laid.
+
+    Parameters
+    ----------
+    codes : numpy.ndarray
+        Rows of uint8, such as ``tiling.codes[:]``. Whatever is not a whole tile is left alone.
+    row, col : int
+        The window's centre, which may be any cell of the board.
+    choice : int
+        Which tiling to lay, from 0, modulo their number. A large random number makes a fair step.
+    one_based : bool
+        Whether `row` and `col` count from 1.
+
+    Returns
+    -------
+    int
+        The choice that undoes the step.
+
+    Examples
+    --------
+    >>> codes = np.array([[12, 13, 1], [14, 2, 3]], np.uint8)
+    >>> retile(codes, 0, 0, 0), codes.tolist()
+    (1, [[4, 8, 9], [6, 7, 11]])
+    """
+    if not isinstance(codes, np.ndarray) or codes.dtype != np.uint8:
+        raise TypeError("codes must be a NumPy array of uint8, such as tiling.codes[:]")
+    if codes.ndim != 2:
+        raise InputError("codes must be two-dimensional")
+    if not codes.flags.writeable:
+        raise InputError("codes is read-only: pass a copy")
+    number = np.uint64(integer(choice, "choice", 0, 2**64 - 1))
+    cell = _int64(row, "row"), _int64(col, "col")
+    return int(_call_retile(np.asarray(codes), *cell, number, bool(one_based)))
 
 
 def gather(state: Array, table: Array, out: Array) -> NDArray[np.uint8]:
@@ -139,6 +177,7 @@ _u8, _u16, _u32 = (types.CPointer(kind) for kind in (types.uint8, types.uint16, 
 _kernel_tile_id_at = _link(
     "tromino._layouts.square", "tile_id_at", types.uint64(types.intc, *[types.uint64] * 4)
 )
+_kernel_retile = _link("tromino._shuffle.windows", "retile_window", types.int64(_u8, types.uint64))
 _kernel_gather = _link(
     "cube._engine.batch.gathers", "gather_checked", types.intc(_u8, _u32, _u8, types.uintp)
 )
@@ -152,6 +191,20 @@ def _is_row(kind: Any, dtype: Any = None) -> bool:
         return False
     return bool(kind.dtype == dtype if dtype else isinstance(kind.dtype, types.Integer))
 
+
+def _stack_room(kind: Any, size: int) -> Any:
+    """Make a function that gives room on its caller's stack: the heap costs more than a kernel."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return cgutils.alloca_once(builder, context.get_data_type(kind), size=size)
+
+    def define(typing_context: Any) -> tuple[Any, Callable[..., Any]]:
+        return types.CPointer(kind)(), generate
+
+    return intrinsic(define)
+
+
+_stack_codes, _stack_symbols = _stack_room(types.uint8, 25), _stack_room(types.uint16, MAX_N)
 
 _OFF_BOARD = "is off the board: rows and columns run from 0 to 2**k - 1 (one_based: 1 to 2**k)"
 _OFF_BOARD_HOLE, _OFF_BOARD_CELL = f"the hole {_OFF_BOARD}", f"the cell {_OFF_BOARD}"
@@ -179,6 +232,33 @@ def _compile_tile_id_at(
 
     arguments = k, hole_row, hole_col, row, col
     return checked if all(isinstance(kind, types.Integer) for kind in arguments) else None
+
+
+@overload(retile)
+def _compile_retile(codes: Any, row: Any, col: Any, choice: Any, one_based: Any = False) -> Any:
+    def checked(codes: Any, row: Any, col: Any, choice: Any, one_based: Any = False) -> Any:
+        (rows, cols), base = codes.shape, 1 if one_based else 0
+        if not (base <= row < rows + base and base <= col < cols + base):
+            raise IndexError("the cell is off the board")
+        if choice < 0:
+            raise InputError("choice must be at least 0")
+        top, left, window = types.int64(row) - base - 2, types.int64(col) - base - 2, _stack_codes()
+        downs = range(max(0, -top), min(5, rows - top))
+        acrosses = range(max(0, -left), min(5, cols - left))
+        for i in range(25):
+            window[i] = 0
+        for down in downs:
+            for across in acrosses:
+                window[5 * down + across] = codes[top + down, left + across]
+        undo = _kernel_retile(window, choice)
+        for down in downs:
+            for across in acrosses:
+                codes[top + down, left + across] = window[5 * down + across]
+        return undo
+
+    is_board = isinstance(codes, types.Array) and (codes.ndim, codes.dtype) == (2, types.uint8)
+    are_numbers = all(isinstance(kind, types.Integer) for kind in (row, col, choice))
+    return checked if is_board and codes.mutable and are_numbers else None
 
 
 @overload(gather)
@@ -216,18 +296,6 @@ def _overlap(first: Any, second: Any) -> Any:
     return -second.nbytes < distance < first.nbytes
 
 
-def _define_stack_symbols(typing_context: Any) -> tuple[Any, Callable[..., Any]]:
-    """Room for the longest window on the caller's stack: the heap costs more than the search."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return cgutils.alloca_once(builder, context.get_data_type(types.uint16), size=MAX_N)
-
-    return _u16(), generate
-
-
-_stack_symbols: Any = intrinsic(_define_stack_symbols)
-
-
 @overload(debruijn_find)
 def _compile_debruijn_find(k: Any, window: Any) -> Any:
     def checked(k: Any, window: Any) -> Any:
@@ -255,6 +323,11 @@ def _call_tile_id_at(
     k: int, hole_row: int, hole_col: int, row: int, col: int, one_based: bool
 ) -> int:
     return tile_id_at(k, hole_row, hole_col, row, col, one_based)
+
+
+@_compiled
+def _call_retile(codes: Array, row: int, col: int, choice: int, one_based: bool) -> int:
+    return retile(codes, row, col, choice, one_based)
 
 
 @_compiled

@@ -235,3 +235,24 @@ def test_lookups_off_the_board_are_index_errors():
     for id in 0, 22:
         with pytest.raises(IndexError, match="from 1 to 21"):
             tiling.tile_by_id(id)
+
+
+@pytest.mark.parametrize(
+    "tiling", [Tiling(16, (3, 5)), Tiling((13, 10), (4, 4)), Tiling(12).shuffle(seed=1)], ids=repr
+)
+def test_tile_cells_lists_the_tiles_that_touch_a_window(tiling):
+    ids = tiling.ids[:]
+    spans = [slice(None), slice(0, 1), slice(3, 4), slice(4, 9), slice(5, 6), slice(7, None)]
+    for window in product(spans, spans):
+        wanted = [np.argwhere(ids == id).tolist() for id in np.unique(ids[window]) if id]
+        assert tiling.tile_cells(window).tolist() == wanted
+    assert_array_equal(tiling.tile_cells(one_based=True), tiling.tile_cells() + 1)
+
+
+def test_tile_cells_at_the_extremes():
+    assert Tiling(1, (0, 0)).tile_cells().shape == (0, 3, 2)
+    huge, last = Tiling(2**32, (0, 0)), 2**32 - 1
+    [cells] = huge.tile_cells((slice(last, None),) * 2).tolist()
+    assert tuple(map(tuple, cells)) == huge.tile_at(last, last).cells
+    with pytest.raises(TooLargeError, match="choose a window"):
+        huge.tile_cells()

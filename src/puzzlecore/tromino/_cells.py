@@ -1,4 +1,4 @@
-"""The ids or the codes of a tiling, as a lazy array."""
+"""The ids or the codes of a tiling, as a lazy array, and the cells of its tiles."""
 
 from collections.abc import Callable
 from typing import Any, Protocol
@@ -10,6 +10,10 @@ from puzzlecore._core.slicing import Ranges
 from puzzlecore._core.words import with_article
 from puzzlecore._grids.shapes import Cell, board_name
 from puzzlecore.lazy import LazyArray
+
+_CORNERS = np.array([(0, 0), (0, 1), (1, 0), (1, 1)], np.int64)
+# By a cell's code, the steps from it to the three cells of its tile.
+_STEPS = np.array([np.delete(_CORNERS, code // 4, 0) - _CORNERS[code % 4] for code in range(16)])
 
 
 class AnyLayout(Protocol):
@@ -61,3 +65,18 @@ class Cells(LazyArray):
         # The step of an axis with one index is never taken, and may be too large for C.
         steps = (axis.step if len(axis) > 1 else 0 for axis in ranges)
         self._layout.sample(out, ranges[0].start, ranges[1].start, *steps)
+
+
+def cells_of_tiles(ids: Array, codes: Array, origin: Cell) -> Array:
+    """List the cells of each tile that touches a window, whose first cell is at `origin`."""
+    # A tile begins in the window, at the top left of its box or beside it, or crosses an edge.
+    may_be_first = (codes & 3 == 0) | (codes == 1)
+    may_be_first[0] = may_be_first[:, 0] = may_be_first[:, -1] = True
+    places = np.flatnonzero(may_be_first & (codes != 0))
+    places = places[np.unique(ids.take(places), return_index=True)[1]]
+    found, (rows, cols) = codes.take(places), np.divmod(places, codes.shape[1])
+    cells: Array = (_STEPS + origin).take(found, axis=0)
+    for cell in range(3):
+        cells[:, cell, 0] += rows
+        cells[:, cell, 1] += cols
+    return cells

@@ -1,14 +1,16 @@
 """A tiled board of any size, computed piece by piece on demand."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from __future__ import annotations  # naming np.random in a signature would import it
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from puzzlecore import storage
 from puzzlecore._core import slicing
-from puzzlecore._core.arguments import Array, integer
+from puzzlecore._core.arguments import Array, generator, integer
 from puzzlecore._core.memory import require_memory
 from puzzlecore._core.slicing import Ranges, Window
 from puzzlecore._core.threads import thread_count
@@ -22,7 +24,7 @@ from puzzlecore._io.any_array import read_ranges
 from puzzlecore._io.files import PathLike
 from puzzlecore.errors import InputError, OutOfRangeError, UntileableError
 from puzzlecore.lazy import LazyArray
-from puzzlecore.tromino._cells import AnyLayout, Cells
+from puzzlecore.tromino._cells import AnyLayout, Cells, cells_of_tiles
 from puzzlecore.tromino._formats import writing
 from puzzlecore.tromino._layouts.bricks import plan
 from puzzlecore.tromino._layouts.rectangle import RectangleLayout
@@ -41,6 +43,9 @@ SUFFIXES = (".npy", ".zarr", ".txt", ".csv", ".png", ".svg", ".gif")
 
 _UINT8, _UINT32, _UINT64 = map(np.dtype, ("uint8", "uint32", "uint64"))
 _TEXT_BYTES_PER_CELL = 100  # at most, with colours, while the text is joined
+_LISTING_BYTES_PER_CELL = 48  # a third of that is the result
+_SHUFFLING_BYTES_PER_CELL = 4  # codes before and after, boxes, and the index of ids
+_MOST_SWEEPS = 2**32
 # A notebook shows the whole of a board up to this side, and so much of a larger one.
 _SHOWN_WHOLE, _SHOWN_PART = 128, 64
 
@@ -158,6 +163,9 @@ class Tiling:
     Tile(id=27, cells=((2, 4), (2, 5), (3, 4)))
     """
 
+    # Makes a `RegionTiling` of the same cells from codes. That imports this module, and so sets it.
+    _with_codes: ClassVar[Callable[[Any, Array], Any]]
+
     def __init__(self, size: Size, hole: Cell | None = None, *, one_based: bool = False) -> None:
         self._shape = shape = shapes.checked_shape(size)
         self._hole = hole = shapes.checked_hole(hole, shape, int(one_based))
@@ -257,6 +265,77 @@ class Tiling:
         cell_of, base = self._layout.cell_of, int(one_based)
         return (self._tile_over(*cell_of(id), base) for id in range(1, self.tile_count + 1))
 
+    def tile_cells(
+        self, window: Window | None = None, *, one_based: bool = False
+    ) -> NDArray[np.int64]:
+        """List the cells of every tile in one array.
+
+        Parameters
+        ----------
+        window : tuple of slices, optional
+            List only the tiles that touch it, each with all its cells.
+        one_based : bool
+            Whether those cells count from 1.
+
+        Returns
+        -------
+        numpy.ndarray
+            Of shape (tiles, 3, 2): the tiles in the order of their ids, the cells of each in
+            reading order, and the row and the column of each cell.
+
+        Examples
+        --------
+        >>> Tiling((2, 3)).tile_cells().tolist()
+        [[[0, 0], [0, 1], [1, 0]], [[0, 2], [1, 1], [1, 2]]]
+        """
+        rows, cols = ranges = slicing.resolve_solid(window, self._shape, "list")
+        window, base = slicing.as_slices(ranges), int(one_based)
+        needed = _LISTING_BYTES_PER_CELL * slicing.size_of(ranges)
+        require_memory(needed, "listing these tiles", "choose a window")
+        origin = rows.start + base, cols.start + base
+        return cells_of_tiles(self.ids.read(window), self.codes.read(window), origin)
+
+    def shuffle(
+        self,
+        sweeps: int = 64,
+        *,
+        seed: int | np.random.Generator | None = None,
+        threads: int | None = None,
+    ) -> Self:
+        """Make a random tiling of the same cells, by retiling 5x5 windows again and again.
+
+        On a roomy board the result is close to uniform, though that is not proved. In a cramped
+        region some tilings are out of reach, and there `Region.sample` is exact.
+
+        Parameters
+        ----------
+        sweeps : int
+            How often the window round each cell is retiled.
+        seed : int or numpy.random.Generator, optional
+            Makes the result repeatable, on any number of threads.
+        threads : int, optional
+            By default, as many as the process has cores.
+
+        Returns
+        -------
+        RegionTiling
+            It is held in memory, with its tiles numbered in the order of their first cells.
+
+        Examples
+        --------
+        >>> Tiling(64, hole=(3, 5)).shuffle(seed=1)
+        <RegionTiling: 1,365 tiles on 64x64>
+        """
+        sweeps, threads = integer(sweeps, "sweeps", 0, _MOST_SWEEPS), thread_count(threads)
+        needed = _SHUFFLING_BYTES_PER_CELL * self._shape[0] * self._shape[1]
+        require_memory(needed, "shuffling this board", "choose a smaller one")
+        number = int(generator(seed).integers(2**63))
+        from puzzlecore.tromino._shuffle.sweeps import shuffled  # slow to load
+
+        codes = shuffled(self.codes.read(threads=threads), sweeps, number, threads)
+        result: Self = self._with_codes(codes)
+        return result
+
     def text(
         self, window: Window | None = None, *, codes: bool = False, colour: bool = False
     ) -> str:
@@ -336,7 +415,7 @@ class Tiling:
         numbers: bool = False,
         ring: bool | None = None,
         threads: int | None = None,
-        client: "Client | str | None" = None,
+        client: Client | str | None = None,
         overwrite: bool = False,
     ) -> None:
         """Stream the board, or a window of it, to a file.

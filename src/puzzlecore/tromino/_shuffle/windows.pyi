@@ -1,0 +1,9 @@
+from puzzlecore._core.arguments import Array
+
+MARGIN: int
+
+def pack(codes: Array, boxes: Array, top: int, bottom: int) -> None: ...
+def unpack(boxes: Array, codes: Array, top: int, bottom: int) -> None: ...
+def sweep(
+    boxes: Array, top: int, bottom: int, left: int, right: int, seed: int, first: int, last: int
+) -> None: ...
