@@ -425,6 +425,16 @@ class RegionTiling(Tiling):
         return f"<RegionTiling: {counted(self.tile_count, 'tile')} on {name}{left}>"
 
 
+def _with_codes(tiling: Tiling, codes: Array) -> RegionTiling:
+    if isinstance(tiling, RegionTiling):
+        return RegionTiling(tiling._asked, tiling._cells, {"codes": codes}, tiling.least_left)
+    region = Region.rectangle(tiling.shape, [tiling.hole] if tiling.hole else [])
+    return RegionTiling(region, region._cells, {"codes": codes}, 0)
+
+
+Tiling._with_codes = _with_codes
+
+
 def _deflated(values: Array) -> tuple[bytes, str, tuple[int, ...]]:
     return zlib.compress(values.tobytes(), 1), values.dtype.str, values.shape
 
