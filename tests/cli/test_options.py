@@ -50,12 +50,15 @@ CASES = {
         ],
         "--hole 2,2 | --holes holes.txt | --region mask.txt | --inside . | --lines 2-3 | --seed 1"
         " | --partial | --window 1:2,1:3 | --one-based | --codes | -o out.txt | --verify | --cell 9"
-        " | --numbers | --ring | --no-ring | --steps",
+        " | --numbers | --ring | --no-ring | --steps | --by-level | --shuffle 0 | --shuffle 3"
+        " | --colour-by orientation | --palette red,tan,teal,navy,gold,pink,gray,lime"
+        " | --max-side 40",
         ([*outputs("txt npy zarr png svg gif"), "--partial"],),
     ),
     "tromino at": Case(
-        ["2x3 1,1", "4 2,2 --hole 1,1", "4 2,2 --holes holes.txt"],
-        "--hole 2,2 | --holes holes.txt | --lines 2-3 | --one-based",
+        ["2x3 1,1", "4 2,2 --hole 1,1", "4 2,2 --holes holes.txt", "2,2 --region mask.txt"],
+        "--hole 2,2 | --holes holes.txt | --region mask.txt | --inside . | --lines 2-3"
+        " | --one-based",
     ),
     "tromino count": Case(
         ["6", "5 --hole 2,2", "4 --holes holes.txt", "--region mask.txt"],

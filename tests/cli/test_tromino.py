@@ -1,4 +1,5 @@
 import json
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -199,3 +200,28 @@ def test_messages_are_grammatical():
         in cli("tromino verify -", stdin=cli("tromino tile 8 --hole 0,0").stdout).stdout
     )
     assert "line 3 has 1 cell," in cli("tromino verify -", stdin="1 1\n1 0\n1\n", code=2).stderr
+
+
+def test_shuffle_is_that_of_python():
+    printed = cli("tromino tile 7 --hole 1,2 --shuffle 5 --seed 3 --verify").stdout
+    assert printed == tiling.Tiling(7, (1, 2)).shuffle(5, seed=3).text() + "\nvalid\n"
+
+
+def test_at_takes_a_region_in_place_of_a_size():
+    mask = "oo..o\no..oo\n"
+    assert cli("tromino at 1,3 --region - --inside o", stdin=mask).stdout == (
+        "tile 2 covers (0, 4) (1, 3) (1, 4)\n"
+    )
+    assert "outside the region" in cli("tromino at 1,1 --region - --inside o", stdin=mask).stdout
+    assert "leave out SIZE" in cli("tromino at 4 1,1 --region -", stdin=mask, code=2).stderr
+    for words in "", "4", "--region -":
+        assert "ROW,COL" in cli(f"tromino at {words}", code=2).stderr
+
+
+def test_a_board_that_is_only_verified_is_never_held():
+    tracemalloc.start()
+    try:
+        assert "verify  valid" in cli("tromino tile 8192 --hole 0,0 --verify --threads 1").stdout
+        assert tracemalloc.get_traced_memory()[1] < 8192**2
+    finally:
+        tracemalloc.stop()

@@ -1,12 +1,14 @@
 """Tilings as PNG, streamed at any size, and as SVG."""
 
+from copy import deepcopy
 from typing import Any, BinaryIO
 
-from puzzlecore._core import slicing
 from puzzlecore._core.slicing import Window
 from puzzlecore._draw.drawing import Drawing
+from puzzlecore._draw.palettes import Palette
 from puzzlecore._grids.pictures import as_png
-from puzzlecore._grids.pictures.of_tiling import Tiled, scene_of
+from puzzlecore._grids.pictures.overview import Overview
+from puzzlecore.tromino._pictures.of_tiling import ColourBy, Options, Tiled, view_of
 
 __all__ = ["Picture"]
 
@@ -18,7 +20,7 @@ class Picture(Drawing):
     ----------
     tiling : Tiling
         What to draw.
-    window, cell, numbers, threads, upto, ring
+    window, cell, numbers, threads, upto, ring, colour_by, palette, max_side, upto_level
         As for `Tiling.picture`.
 
     Examples
@@ -37,14 +39,16 @@ class Picture(Drawing):
         threads: int | None,
         upto: int | None = None,
         ring: bool | None = None,
+        colour_by: ColourBy = "neighbours",
+        palette: Palette | None = None,
+        max_side: int | None = None,
+        upto_level: int | None = None,
     ) -> None:
-        self._scene = scene = scene_of(tiling, window, cell, numbers, upto, ring)
+        more = upto, ring, colour_by, palette, max_side, upto_level
+        self._scene = view_of(tiling, Options(window, cell, numbers, *more))
         self._subject, self._threads = repr(tiling), threads
-        window = slicing.as_slices(scene.ranges)
-        self._recipe: tuple[Any, ...] = (
-            Picture,
-            (tiling, window, scene.cell, numbers, threads, upto, scene.ring is not None),
-        )
+        arguments = tiling, window, cell, numbers, threads, *deepcopy(more)
+        self._recipe: tuple[Any, ...] = Picture, arguments
 
     @property
     def size(self) -> tuple[int, int]:
@@ -52,19 +56,24 @@ class Picture(Drawing):
         return self._scene.size
 
     def svg(self) -> str:
-        """Draw the picture as an SVG, which holds 512x512 cells at most.
+        """Draw the picture as an SVG, which holds 512x512 cells at most, or any overview.
 
         Returns
         -------
         str
             The text of the file.
         """
+        if isinstance(self._scene, Overview):
+            return self._scene.svg(self._threads)
         from puzzlecore._grids.pictures import as_svg  # slow to load
 
         return as_svg.paint(self._scene)
 
     def _write_png(self, file: BinaryIO) -> None:
-        as_png.paint(self._scene, file, self._threads)
+        if isinstance(self._scene, Overview):
+            self._scene.write_png(file, self._threads)
+        else:
+            as_png.paint(self._scene, file, self._threads)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self._recipe

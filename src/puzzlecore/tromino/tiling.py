@@ -15,9 +15,10 @@ from puzzlecore._core.memory import require_memory
 from puzzlecore._core.slicing import Ranges, Window
 from puzzlecore._core.threads import thread_count
 from puzzlecore._core.words import spell
-from puzzlecore._grids import shapes
+from puzzlecore._draw.palettes import Palette
+from puzzlecore._grids import masks, shapes
+from puzzlecore._grids.footprints import Footprint
 from puzzlecore._grids.pictures.scene import around
-from puzzlecore._grids.pictures.style import Style
 from puzzlecore._grids.shapes import Cell, Size
 from puzzlecore._io import files
 from puzzlecore._io.any_array import read_ranges
@@ -31,6 +32,7 @@ from puzzlecore.tromino._layouts.rectangle import RectangleLayout
 from puzzlecore.tromino._layouts.square import SquareLayout
 from puzzlecore.tromino._layouts.tileable import why_untileable
 from puzzlecore.tromino._pictures.colouring import Colouring, style_of
+from puzzlecore.tromino._pictures.of_tiling import ColourBy, Options, is_default, save_gif
 from puzzlecore.tromino.picture import Picture
 from puzzlecore.verdict import Verdict
 
@@ -324,7 +326,7 @@ class Tiling:
         Examples
         --------
         >>> Tiling(64, hole=(3, 5)).shuffle(seed=1)
-        <RegionTiling: 1,365 tiles on 64x64>
+        <RegionTiling: 1365 tiles on 64x64>
         """
         sweeps, threads = integer(sweeps, "sweeps", 0, _MOST_SWEEPS), thread_count(threads)
         needed = _SHUFFLING_BYTES_PER_CELL * self._shape[0] * self._shape[1]
@@ -366,7 +368,7 @@ class Tiling:
         require_memory(needed, "this text", "choose a window, or save it")
         inks = None
         if colour:
-            inks = self._style.colour_cells(self._shown_codes(ranges), ranges)
+            inks = style_of(self._colouring).colour_cells(self._shown_codes(ranges), ranges)
         return writing.grid((self.codes if codes else self.ids).read(window), inks)
 
     def picture(
@@ -378,6 +380,10 @@ class Tiling:
         threads: int | None = None,
         upto: int | None = None,
         ring: bool | None = None,
+        colour_by: ColourBy = "neighbours",
+        palette: Palette | None = None,
+        max_side: int | None = None,
+        upto_level: int | None = None,
     ) -> Picture:
         """Draw the board, or a window of it.
 
@@ -397,13 +403,25 @@ class Tiling:
         ring : bool, optional
             Whether to draw a ring round the hole. By default there is one if `cell` is not given,
             and comes out below 6.
+        colour_by : str or array_like
+            "neighbours" keeps tiles that touch apart, "orientation" shows the missing corner, and
+            "level" that of divide and conquer. An array has a value for each tile, in the order of
+            their ids: integers pick from the palette, and floats are spread along it.
+        palette : sequence of colours, optional
+            Each is a CSS name, "#rrggbb", or red, green and blue: integers to 255 or floats to 1.
+        max_side : int, optional
+            The most pixels each way, in place of `cell`. If that leaves under 3 for a cell, the
+            picture is an overview, which shows the covered part and the holes of any board.
+        upto_level : int, optional
+            Lay only so many levels of divide and conquer, and draw their quadrants.
 
         Returns
         -------
         Picture
             `save` it as .png or .svg, or let a notebook show it.
         """
-        return Picture(self, window, cell, numbers, threads, upto, ring)
+        looks = colour_by, palette, max_side, upto_level
+        return Picture(self, window, cell, numbers, threads, upto, ring, *looks)
 
     def save(
         self,
@@ -414,6 +432,10 @@ class Tiling:
         cell: int | None = None,
         numbers: bool = False,
         ring: bool | None = None,
+        colour_by: ColourBy = "neighbours",
+        palette: Palette | None = None,
+        max_side: int | None = None,
+        by_level: bool = False,
         threads: int | None = None,
         client: Client | str | None = None,
         overwrite: bool = False,
@@ -429,8 +451,10 @@ class Tiling:
             By default, the whole board.
         codes : bool
             Whether an array or text holds `codes` rather than `ids`.
-        cell, numbers, ring
+        cell, numbers, ring, colour_by, palette, max_side
             For pictures, as for `picture`.
+        by_level : bool
+            Whether a .gif has a frame for each level of divide and conquer, with its quadrants.
         threads, client, overwrite
             As for `puzzlecore.storage.save`.
         """
@@ -438,14 +462,21 @@ class Tiling:
         ranges = slicing.resolve_solid(window, self._shape, "save")
         window, threads = slicing.as_slices(ranges), thread_count(threads)
         cells = self.codes if codes else self.ids
+        looks = colour_by, palette, max_side
+        is_recoloured = palette is not None or not is_default(colour_by)
+        if by_level and suffix != ".gif":
+            raise InputError("`by_level=True` makes an animation: save a .gif")
         if suffix in (".png", ".svg"):
-            Picture(self, window, cell, numbers, threads, ring=ring).save(path, overwrite=overwrite)
+            picture = Picture(self, window, cell, numbers, threads, None, ring, *looks)
+            picture.save(path, overwrite=overwrite)
         elif suffix == ".gif":
-            from puzzlecore._grids.pictures import as_gif  # which loads Pillow
-
-            as_gif.save(self, path, window, cell, numbers, ring, threads, overwrite)
-        elif numbers or cell is not None or ring is not None:
-            raise InputError("cell, numbers and ring are for pictures: save a .png, .svg or .gif")
+            options = Options(window, cell, numbers, None, ring, *looks, None)
+            save_gif(self, options, by_level, path, threads, overwrite)
+        elif numbers or is_recoloured or (cell, ring, max_side) != (None, None, None):
+            raise InputError(
+                "cell, numbers, ring, colour_by, palette and max_side are for pictures: "
+                "save a .png, .svg or .gif"
+            )
         elif suffix == ".csv":
             writing.save_text(cells, ranges, path, ",", 1, threads, overwrite)
         elif suffix == ".txt":
@@ -461,8 +492,9 @@ class Tiling:
         return "classic" if shapes.is_classic(self._shape) else "any"
 
     @property
-    def _style(self) -> Style:
-        return style_of(self._colouring)
+    def _footprints(self) -> tuple[Footprint, Footprint | None]:
+        """The covered cells, and the shape, if there is one, outside which pictures are blank."""
+        return masks.punctured(self._shape, [self._hole] if self._hole else [], 0), None
 
     def _shown_codes(self, where: Ranges) -> Array:
         return read_ranges(self.codes, where)

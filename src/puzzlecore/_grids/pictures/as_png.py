@@ -12,7 +12,7 @@ from puzzlecore._core.slicing import Ranges
 from puzzlecore._draw import png
 from puzzlecore._draw.colours import WHITE, Colour
 from puzzlecore._grids.pictures.scene import Circle, Scene
-from puzzlecore._grids.pictures.style import GRID, OUTLINE, Mark, Part, Style
+from puzzlecore._grids.pictures.style import GRID, OUTLINE, RED, Mark, Part, Style
 from puzzlecore._grids.shapes import Cell
 from puzzlecore._io.bands import encode_bands
 from puzzlecore.errors import InputError
@@ -62,6 +62,7 @@ def image_of(scene: Scene, threads: int | None) -> "Image":
 def _stream(scene: Scene, file: BinaryIO, threads: int | None) -> None:
     inks, circle = scene.style.inks, scene.circle()
     stamps, stamp_of_code = _stamps(scene.style, scene.cell, scene.line)
+    cut_rows, cut_cols = (_cut_pixels(scene, axis) for axis in scene.ranges)
 
     def encode(where: Ranges) -> png.Band:
         codes = scene.read_codes(where)
@@ -71,13 +72,24 @@ def _stream(scene: Scene, file: BinaryIO, threads: int | None) -> None:
             pixels = pixels.swapaxes(1, 2).reshape(-1, scene.size[0])
         elif scene.cell > 1:
             pixels = pixels.repeat(scene.cell, axis=1).repeat(scene.cell, axis=0)
+        top = (where[0].start - scene.ranges[0].start) * scene.cell
+        if scene.cuts:
+            pixels[cut_rows[top : top + len(pixels)]] = pixels[:, cut_cols] = inks.index(RED)
         if circle:
-            top = (where[0].start - scene.ranges[0].start) * scene.cell
             _draw_circle(pixels, top, circle, inks)
         return png.encode_band(pixels, inks)
 
     cells = max(scene.shape[1], _BAND_PIXELS // scene.cell**2)
     png.write(file, *scene.size, inks, encode_bands(encode, scene.ranges, cells, threads))
+
+
+def _cut_pixels(scene: Scene, axis: range) -> Array:
+    """Mask the rows, or the columns, of pixels on which cuts lie."""
+    is_cut = np.zeros(len(axis) * scene.cell, bool)
+    for cut in scene.cuts:
+        for line in cut.along(axis):
+            is_cut[line * scene.cell - cut.reach : line * scene.cell + cut.reach] = True
+    return is_cut
 
 
 def _stamps(style: Style, side: int, line: int) -> tuple[Array, Array]:

@@ -28,7 +28,8 @@ def paint(scene: Scene) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {cols} {rows}">'
     )
-    return "\n".join([opening, *_cells(scene), *_labels(scene), *_ring(scene), "</svg>\n"])
+    layers = *_cells(scene), *_cuts(scene), *_labels(scene), *_ring(scene)
+    return "\n".join([opening, *layers, "</svg>\n"])
 
 
 def _cells(scene: Scene) -> Iterator[str]:
@@ -78,6 +79,15 @@ def _outline(tile: tuple[Cell, ...]) -> str:
             path += f"v{down * length}" if down else f"h{right * length}"
         path, pen = path + "z", start
     return path
+
+
+def _cuts(scene: Scene) -> Iterator[str]:
+    rows, cols = scene.ranges
+    for cut in scene.cuts:
+        lines = [f"M0 {y}h{len(cols)}" for y in cut.along(rows)]
+        lines += [f"M{x} 0v{len(rows)}" for x in cut.along(cols)]
+        width = 2 * cut.reach / scene.cell
+        yield f'<path stroke="{css(RED)}" stroke-width="{width:.4g}" d="{"".join(lines)}"/>'
 
 
 def _labels(scene: Scene) -> Iterator[str]:

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from puzzlecore._core import slicing
 from puzzlecore._core.arguments import Array, integer
-from puzzlecore._core.slicing import Ranges, Window
+from puzzlecore._core.slicing import Ranges
 from puzzlecore._draw.colours import BLACK
 from puzzlecore._grids.pictures import scene
 from puzzlecore._grids.pictures.scene import Ring, Scene
@@ -27,21 +26,19 @@ class Tiled(Protocol):
     def tile_count(self) -> int: ...
     @property
     def ids(self) -> LazyArray: ...
-    @property
-    def _style(self) -> Style: ...
     def _shown_codes(self, where: Ranges) -> Array: ...
 
 
 def scene_of(
     tiling: Tiled,
-    window: Window | None,
+    style: Style,
+    ranges: Ranges,
     cell: int | None,
     numbers: bool,
     upto: int | None,
     ring: bool | None,
 ) -> Scene:
     """Take the arguments of `Tiling.picture`."""
-    ranges = slicing.resolve_solid(window, tiling.shape, "draw")
     last_id = None if upto is None else integer(upto, "upto", 0)
     digits = len(str(tiling.tile_count))
     if cell is None:
@@ -56,7 +53,7 @@ def scene_of(
     def read_codes(where: Ranges) -> Array:
         codes = tiling._shown_codes(where)
         if last_id is not None:
-            codes[read_ranges(tiling.ids, where) > last_id] = tiling._style.code_of(Mark.UNLAID)
+            codes[read_ranges(tiling.ids, where) > last_id] = style.code_of(Mark.UNLAID)
         return codes
 
     def read_labels(where: Ranges) -> Callable[[Cell], str]:
@@ -67,7 +64,7 @@ def scene_of(
         ranges,
         cell,
         read_codes,
-        tiling._style,
+        style,
         read_labels if numbers else None,
         digits,
         Ring(tiling.hole, BLACK) if ring and tiling.hole else None,

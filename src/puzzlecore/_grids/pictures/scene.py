@@ -1,6 +1,6 @@
 """What a picture of a board shows, whether it is painted as a PNG or as an SVG."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,8 +16,9 @@ from puzzlecore._grids.shapes import Cell
 MAX_CELL = 256  # pixels
 OUTLINED_FROM = 6
 SMALLEST_FONT = 6
+DEFAULT_SIDE = 1024
 
-_DEFAULT_SIDE, _LARGEST_DEFAULT_CELL = 1024, 32
+_LARGEST_DEFAULT_CELL = 32
 _DIGIT_WIDTH = 0.64  # as a share of the font's size
 _LABEL_MARGIN = 4  # pixels, on both sides together
 
@@ -39,6 +40,17 @@ class Circle(NamedTuple):
     colour: Colour
 
 
+class Cut(NamedTuple):
+    """Lines across the board both ways, at each multiple of `spacing` cells."""
+
+    spacing: int
+    reach: int  # pixels to either side
+
+    def along(self, axis: range) -> range:
+        """Say how many cells into a window each line is. None is on its edge."""
+        return range(self.spacing - axis.start % self.spacing, len(axis), self.spacing)
+
+
 @dataclass(frozen=True)
 class Scene:
     """A window of a board, with cells `cell` pixels a side."""
@@ -50,6 +62,7 @@ class Scene:
     read_labels: Callable[[Ranges], Callable[[Cell], str]] | None = None
     label_length: int = 1  # characters, at most
     ring: Ring | None = None
+    cuts: Sequence[Cut] = ()
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -70,14 +83,12 @@ class Scene:
         return font_size(self.cell, self.label_length)
 
     def circle(self) -> Circle | None:
-        """Place the ring, if its cell is in view. It shows even in a scaled-down picture."""
+        """Place the ring, if its cell is in view."""
         rows, cols = self.ranges
         if self.ring is None or self.ring.cell[0] not in rows or self.ring.cell[1] not in cols:
             return None
-        row, col = self.ring.cell[0] - rows.start, self.ring.cell[1] - cols.start
-        radius = max(0.62 * self.cell, 8, max(self.size) / 50)
-        x, y = (col + 0.5) * self.cell, (row + 0.5) * self.cell
-        return Circle(x, y, radius, radius / 5, self.ring.colour)
+        place = self.ring.cell[0] - rows.start, self.ring.cell[1] - cols.start
+        return circle_round(place, self.cell, self.size, self.ring.colour)
 
     def cells(self) -> Iterator[tuple[int, int, Part | Mark, Colour]]:
         """Yield the row, column, look and colour of each cell of a small window."""
@@ -101,15 +112,29 @@ class Scene:
                 yield row, col, label_at((row, col)), ink_on(colour)
 
 
+def circle_round(place: Cell, cell: int, size: tuple[int, int], colour: Colour) -> Circle:
+    """Ring a cell of a picture, so that it shows even when that is scaled down."""
+    radius = max(0.62 * cell, 8, max(size) / 50)
+    return Circle((place[1] + 0.5) * cell, (place[0] + 0.5) * cell, radius, radius / 5, colour)
+
+
 def font_size(cell: int, label_length: int) -> int:
     return min(cell // 2, int((cell - _LABEL_MARGIN) / (_DIGIT_WIDTH * label_length)))
 
 
 def default_cell(ranges: Ranges, label_length: int | None) -> int:
     """Choose cells that make a picture of about 1024 pixels, or larger ones to hold labels."""
-    fitting = min(_LARGEST_DEFAULT_CELL, _DEFAULT_SIDE // max(slicing.shape_of(ranges)))
-    legible = 1 if label_length is None else 7 * label_length + 10  # for a font of 11 pixels
-    return max(fitting, legible)
+    return max(fitting_cell(ranges, DEFAULT_SIDE), _legible_cell(label_length))
+
+
+def fitting_cell(ranges: Ranges, max_side: int, label_length: int | None = None) -> int:
+    """Choose cells that keep a picture within `max_side` pixels, or 0 if none do."""
+    largest = max(_LARGEST_DEFAULT_CELL, _legible_cell(label_length))
+    return min(largest, max_side // max(slicing.shape_of(ranges)))
+
+
+def _legible_cell(label_length: int | None) -> int:
+    return 1 if label_length is None else 7 * label_length + 10  # for a font of 11 pixels
 
 
 def around(centre: Cell, side: int, shape: tuple[int, ...]) -> tuple[slice, ...]:

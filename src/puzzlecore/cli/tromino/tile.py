@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from puzzlecore._core.words import counted
-from puzzlecore.cli._console import examples, note, report, use_colour, verdict_facts, verdict_line
+from puzzlecore.cli._console import examples, note, report, use_colour, verdict_line
 from puzzlecore.cli._exits import NO
 from puzzlecore.cli._options import (
     Force,
@@ -30,11 +29,11 @@ from puzzlecore.cli.tromino.options import (
     parse_cell,
     region_of,
 )
-from puzzlecore.errors import InputError, TooLargeError, UntileableError
+from puzzlecore.cli.tromino.summary import cells_left, gap_count, summarise
+from puzzlecore.errors import InputError, UntileableError
 from puzzlecore.verdict import Verdict
 
 if TYPE_CHECKING:
-    from puzzlecore._core.slicing import Ranges
     from puzzlecore.tromino import RegionTiling
 
 app = typer.Typer()
@@ -51,6 +50,8 @@ _PICTURES = (".png", ".svg", ".gif")
         "tromino tile 8 --hole 2,5",
         "tromino tile 100x301 --hole 7,7 -o board.png",
         "tromino tile 8 --hole 3,6 --one-based --steps -o steps.gif",
+        "tromino tile 16 --hole 3,6 --steps --by-level --colour-by level -o levels.gif",
+        "tromino tile 96 --shuffle 64 --seed 1 --colour-by orientation -o random.png",
         "tromino tile 2^32x3000 --hole 0,0 --hole 5,7 --hole 9,2 --window 0:12,0:12",
         "tromino tile --region logo.png --partial -o tiled.png",
     )
@@ -63,6 +64,9 @@ def tile(
     inside: Inside = None,
     lines: Lines = None,
     seed: Seed = None,
+    shuffle: Annotated[
+        int | None, typer.Option(metavar="SWEEPS", help="Make the tiling random. 64 is plenty.")
+    ] = None,
     partial: Annotated[
         bool, typer.Option("--partial", help="If there is no tiling, cover as much as can be.")
     ] = False,
@@ -89,8 +93,24 @@ def tile(
     ring: Annotated[
         bool | None, typer.Option("--ring/--no-ring", help="Ring the hole. Default: if it is tiny.")
     ] = None,
+    colour_by: Annotated[
+        str | None,
+        typer.Option(
+            metavar="WHAT", help="neighbours, orientation, level, or a .npy of a value per tile."
+        ),
+    ] = None,
+    palette: Annotated[
+        str | None, typer.Option(metavar="COLOURS", help="Such as teal,gold,#cc79a7,navy.")
+    ] = None,
+    max_side: Annotated[
+        int | None,
+        typer.Option(metavar="PIXELS", help="Fit the picture, as an overview if need be."),
+    ] = None,
     steps: Annotated[
         bool, typer.Option("--steps", help="Lay the tiles one by one, in a .gif.")
+    ] = False,
+    by_level: Annotated[
+        bool, typer.Option("--by-level", help="Make each step a level of divide and conquer.")
     ] = False,
     threads: Threads = None,
     scheduler: Scheduler = None,
@@ -108,16 +128,16 @@ def tile(
     check_scheduler(scheduler, output)
     check_force(force, output)
     suffix = suffix_of(output)
-    if steps and suffix != ".gif":
-        raise InputError("--steps makes an animation: add -o NAME.gif")
-    if (numbers or cell is not None or ring is not None) and suffix not in _PICTURES:
+    if (steps or by_level) and suffix != ".gif":
         raise InputError(
-            "--cell, --numbers and --ring are for pictures: add -o NAME.png, .svg or .gif"
+            f"{'--steps' if steps else '--by-level'} makes an animation: add -o NAME.gif"
         )
+    looks = _looks(cell, numbers, ring, colour_by, palette, max_side)
+    if looks and suffix not in _PICTURES:
+        flag = next(iter(looks)).replace("_", "-")
+        raise InputError(f"--{flag} is for pictures: add -o NAME.png, .svg or .gif")
     if codes and suffix in _PICTURES:
         raise InputError("a picture shows tiles, not --codes: save those as .npy or .txt")
-    if partial and seed is not None:
-        raise InputError("--partial takes no --seed")
     wanted = region_of(size, hole, holes, region, inside, lines, one_based)
     ranges = slicing.resolve_solid(
         parse_window(window, wanted.shape, one_based), wanted.shape, "tile"
@@ -129,36 +149,36 @@ def tile(
         require_memory(needed, "this board as JSON", "leave out --json, or save it")
         output = None
 
+    is_small = max(slicing.shape_of(ranges)) <= _GRID_SIDE
+    is_printed = is_json_board or (output is None and is_small)
+
     board: Any = None  # the result, if it can be read back
     started = time.perf_counter()
-    if partial:
-        tiling = wanted.cover(effort=effort, threads=threads)
-    else:
-        try:
-            tiling = wanted.tile(seed=seed, effort=effort, threads=threads, one_based=one_based)
-        except UntileableError as error:
-            if region is not None:
-                error.add_note("hint: --partial covers as much of it as can be")
-            raise
+    search: dict[str, Any] = {"effort": effort, "threads": threads}
+    if seed is not None and shuffle is None:
+        search["seed"] = seed
+    try:
+        tiling = wanted.cover(**search) if partial else wanted.tile(**search, one_based=one_based)
+    except UntileableError as error:
+        if region is not None:
+            error.add_note("hint: --partial covers as much of it as can be")
+        raise
+    if shuffle is not None:
+        tiling = tiling.shuffle(shuffle, seed=seed, threads=threads)
     if output is not None:
         tiling.save(
             output,
             window=slices,
             codes=codes,
-            cell=cell,
-            numbers=numbers,
-            ring=ring,
+            by_level=by_level,
             threads=threads,
             client=scheduler,
             overwrite=force,
+            **looks,
         )
         board = storage.load(output) if verify and suffix in (".npy", ".zarr") else None
-    else:
-        try:
-            board = (tiling.codes if codes else tiling.ids).read(slices, threads=threads)
-        except TooLargeError:
-            if not verify:  # which needs only a piece at a time
-                raise
+    elif is_printed or not verify:  # which needs only a piece at a time
+        board = (tiling.codes if codes else tiling.ids).read(slices, threads=threads)
     seconds = time.perf_counter() - started
 
     verdict = None
@@ -168,8 +188,8 @@ def tile(
     if output is None and board is None:  # the cells were computed as they were checked
         seconds = time.perf_counter() - started
 
-    facts, summary = _summarise(tiling, ranges, seconds, output, verdict, int(one_based), partial)
-    if is_json_board or (output is None and max(slicing.shape_of(ranges)) <= _GRID_SIDE):
+    facts, summary = summarise(tiling, ranges, seconds, output, verdict, int(one_based), partial)
+    if is_printed:
         facts["board"] = board.tolist()
     if "board" in facts and not as_json:
         summary = tiling.text(slices, codes=codes, colour=use_colour())
@@ -179,17 +199,21 @@ def tile(
     elif verdict is not None:
         note(verdict_line(verdict))
     if partial and (output == "-" or "board" in facts):  # there was no summary to say it
-        note(f"left {_cells_left(tiling)}")
+        note(f"left {cells_left(tiling)}")
     if verdict is not None and not verdict:
         raise typer.Exit(NO)
 
 
-@app.command(epilog=examples("tromino at 2^32 1000000,7 --hole 0,0"))
+@app.command(
+    epilog=examples("tromino at 2^32 1000000,7 --hole 0,0", "tromino at 5,7 --region shape.txt")
+)
 def at(
-    size: Annotated[str, typer.Argument(metavar="SIZE", help="1024, 2^20 or 7x10.")],
-    cell: Annotated[str, typer.Argument(metavar="ROW,COL")],
+    size: Size = None,
+    cell: Annotated[str | None, typer.Argument(metavar="ROW,COL")] = None,
     hole: Hole = None,
     holes: Holes = None,
+    region: RegionFile = None,
+    inside: Inside = None,
     lines: Lines = None,
     effort: Effort = 1,
     one_based: OneBased = False,
@@ -199,13 +223,17 @@ def at(
 
     The board may be of any size.
     """
+    if cell is None and region is not None:  # the one argument is the cell
+        size, cell = None, size
+    if cell is None:
+        raise InputError("give a SIZE or a --region, and then the cell as ROW,COL")
     place = parse_cell(cell, "the cell")
-    region = region_of(size, hole, holes, None, None, lines, one_based)
-    tiling = region.tile(effort=effort, one_based=one_based)
+    wanted = region_of(size, hole, holes, region, inside, lines, one_based)
+    tiling = wanted.tile(effort=effort, one_based=one_based)
     found = tiling.tile_at(*place, one_based=one_based)
     if found is None:
-        article = "the" if tiling.hole else "a"
-        report({"id": 0, "cells": [place]}, f"{place} is {article} hole", as_json)
+        gap = "outside the region" if region else "the hole" if tiling.hole else "a hole"
+        report({"id": 0, "cells": [place]}, f"{place} is {gap}", as_json)
     else:
         cells = " ".join(map(str, found.cells))
         report(found._asdict(), f"tile {found.id} covers {cells}", as_json)
@@ -238,6 +266,29 @@ def count(
     report({"count": digits}, digits, as_json)
 
 
+def _looks(
+    cell: int | None,
+    numbers: bool,
+    ring: bool | None,
+    colour_by: str | None,
+    palette: str | None,
+    max_side: int | None,
+) -> dict[str, Any]:
+    """Return the options of a picture that were given, as `Tiling.save` takes them."""
+    from puzzlecore import storage
+
+    is_file = suffix_of(colour_by) == ".npy"
+    looks = {
+        "cell": cell,
+        "numbers": numbers or None,
+        "ring": ring,
+        "colour_by": storage.load(colour_by) if colour_by and is_file else colour_by,
+        "palette": None if palette is None else [name.strip() for name in palette.split(",")],
+        "max_side": max_side,
+    }
+    return {name: value for name, value in looks.items() if value is not None}
+
+
 def _check(
     board: Any,
     tiling: "RegionTiling",
@@ -248,60 +299,7 @@ def _check(
     from puzzlecore import tromino
 
     options: dict[str, Any] = {"window": window, "threads": threads}
-    options |= {"region": tiling.region} if _gap_count(tiling) > 1 else {"hole": tiling.hole}
+    options |= {"region": tiling.region} if gap_count(tiling) > 1 else {"hole": tiling.hole}
     if codes:
         return tromino.verify_codes(board, **options)
     return tromino.verify(board, numbered=window is None, **options)
-
-
-def _gap_count(tiling: "RegionTiling") -> int:
-    return tiling.shape[0] * tiling.shape[1] - tiling.region.area
-
-
-def _cells_left(tiling: "RegionTiling") -> str:
-    left = counted(tiling.cells_left, "cell")
-    if tiling.cells_left == tiling.least_left:
-        return f"{left}, the fewest possible" if tiling.cells_left else left
-    return f"{left}; any tiles must leave at least {tiling.least_left}"
-
-
-def _summarise(
-    tiling: "RegionTiling",
-    ranges: "Ranges",
-    seconds: float,
-    output: str | None,
-    verdict: Verdict | None,
-    base: int,
-    partial: bool,
-) -> tuple[dict[str, Any], str]:
-    rows, cols = ranges
-    rate = len(rows) * len(cols) / seconds
-    hole = tiling.hole and (tiling.hole[0] + base, tiling.hole[1] + base)
-    spans = [[axis.start + base, axis.stop] for axis in ranges]
-    facts = {
-        "shape": tiling.shape,
-        "hole": hole,
-        "tile_count": tiling.tile_count,
-        **({"cells_left": tiling.cells_left, "least_left": tiling.least_left} if partial else {}),
-        "window": spans,
-        "seconds": seconds,
-        "cells_per_second": rate,
-        "output": output,
-        **({} if verdict is None else verdict_facts(verdict, base)),
-    }
-    is_window = (len(rows), len(cols)) != tiling.shape
-    gaps = _gap_count(tiling)
-    open_cells = f"hole {hole}" if hole else "no hole"
-    if gaps > 1:
-        open_cells = f"{tiling.region.area:,} cells covered and {gaps:,} not"
-    lines = {
-        "board": "{}x{}, ".format(*tiling.shape) + open_cells,
-        "window": is_window and ",".join(f"{start}:{stop}" for start, stop in spans),
-        "tiles": f"{tiling.tile_count:,}",
-        "left": partial and _cells_left(tiling),
-        "time": f"{seconds:.3g} s" if seconds < 100 else f"{seconds:.0f} s",
-        "speed": f"{rate:,.0f} cells per second",
-        "saved": output,
-        "verify": verdict is not None and verdict_line(verdict),
-    }
-    return facts, "\n".join(f"{name:<8}{value}" for name, value in lines.items() if value)

@@ -1,1 +1,1 @@
-"""What `_grids.pictures` must be told of trominoes: their codes and their colours."""
+"""What `_grids.pictures` must be told of trominoes: their codes, colours and levels."""

@@ -25,6 +25,12 @@ _MARKS = {
     FAULTY_CODE: Mark.FAULTY,
     OUTSIDE_CODE: Mark.OUTSIDE,
 }
+_CORNERS = (0, 0), (0, 1), (1, 0), (1, 1)
+LEGEND = [
+    _MARKS.get(4 * missing + own)
+    or Part(_CORNERS[:missing] + _CORNERS[missing + 1 :], _CORNERS[own])
+    for missing, own in np.ndindex(4, 4)
+]
 
 # Three colours for the recursion on a 2^k square; eight for any tiling; or those eight for a shape
 # on white paper, against which the light grey would pass for a gap.
@@ -36,13 +42,7 @@ _PERIOD = 8  # cells, after which the colours repeat both ways
 
 @cache
 def style_of(colouring: Colouring) -> Style:
-    corners = (0, 0), (0, 1), (1, 0), (1, 1)
-    legend = [
-        _MARKS.get(4 * missing + own)
-        or Part(corners[:missing] + corners[missing + 1 :], corners[own])
-        for missing, own in np.ndindex(4, 4)
-    ]
-    return Style(legend, INKS, partial(_colour_cells, colouring))
+    return Style(LEGEND, INKS, partial(_colour_cells, colouring))
 
 
 def _colour_of_box(row: int, col: int, colouring: Colouring) -> int:
