@@ -384,6 +384,10 @@ class RegionTiling(Tiling):
     def _colouring(self) -> Colouring:
         return "shape" if self._is_a_shape else "any" if self._arrays else super()._colouring
 
+    @property
+    def _footprints(self) -> tuple[Footprint, Footprint | None]:
+        return self._cells, footprint(self._asked) if self._is_a_shape else None
+
     def _shown_codes(self, where: Ranges) -> Array:
         codes = super()._shown_codes(where)
         if self._is_a_shape:
@@ -428,8 +432,8 @@ class RegionTiling(Tiling):
 def _with_codes(tiling: Tiling, codes: Array) -> RegionTiling:
     if isinstance(tiling, RegionTiling):
         return RegionTiling(tiling._asked, tiling._cells, {"codes": codes}, tiling.least_left)
-    region = Region.rectangle(tiling.shape, [tiling.hole] if tiling.hole else [])
-    return RegionTiling(region, region._cells, {"codes": codes}, 0)
+    cells, _ = tiling._footprints
+    return RegionTiling(Region._of(cells), cells, {"codes": codes}, 0)
 
 
 Tiling._with_codes = _with_codes
