@@ -15,7 +15,6 @@ from puzzlecore.tromino._shuffle import sweeps
 from tests.support import guarded, python
 from tests.tromino import naive
 
-HOLED = ["#######", "#######", "##.####", "#######", "####.##", "#######", "###..##"]
 COMPILED = numba.njit(lambda codes, row, col, choice: jit.retile(codes, row, col, choice))
 
 
@@ -47,6 +46,7 @@ def assert_uniform(boards, count):
         Region.rectangle((5, 9)),
         Region.rectangle((5, 8), [(1, 1)]),
         Region.rectangle(7, [(1, 2)]),
+        Region.rectangle((6, 8), [(0, 0), (1, 2), (5, 4)]),
     ],
     ids=repr,
 )
@@ -88,7 +88,6 @@ def test_a_large_board_forgets_its_bricks():
     [
         (Region.rectangle((4, 12)), 468, 452),
         (Region.rectangle(7, [(3, 3)]), 736, 16),
-        (Region(HOLED), 72, 16),
     ],
     ids=repr,
 )

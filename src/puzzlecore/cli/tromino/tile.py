@@ -205,7 +205,7 @@ def tile(
 
 
 @app.command(
-    epilog=examples("tromino at 2^32 1000000,7 --hole 0,0", "tromino at 5,7 --region shape.txt")
+    epilog=examples("tromino at 2^32 1000000,7 --hole 0,0", "tromino at 1,1 --region shape.txt")
 )
 def at(
     size: Size = None,

@@ -298,6 +298,11 @@ cdef inline int corner_place(int corner) noexcept nogil:
     return WINDOW * (corner >> 1) + (corner & 1)
 
 
+cdef inline int place_of_box(int shift) noexcept nogil:
+    """Undo `box_shift`."""
+    return WINDOW * (2 * (shift >> 5) + (shift >> 2 & 1)) + (shift >> 3 & 3)
+
+
 cdef api int64_t retile_window(uint8_t* codes, uint64_t choice) noexcept nogil:
     """For puzzlecore.jit. Users' cached code links to it: never change the signature.
 
@@ -308,7 +313,7 @@ cdef api int64_t retile_window(uint8_t* codes, uint64_t choice) noexcept nogil:
     cdef int64_t undo = 0
     cdef uint8_t* box
     cdef uint8_t tile
-    cdef int row, col, own, missing, matches
+    cdef int row, col, own, missing, matches, shift
     for row in range(BOXES):
         for col in range(BOXES):
             box = codes + WINDOW * row + col
@@ -322,10 +327,10 @@ cdef api int64_t retile_window(uint8_t* codes, uint64_t choice) noexcept nogil:
     while entry_members(entry)[undo] != packing:
         undo += 1
     packing = entry_members(entry)[choice % entry_size(entry)]
-    for row in range(BOXES):
-        for col in range(BOXES):
-            box, tile = codes + WINDOW * row + col, packing >> box_shift(row, col) & 15
-            for own in range(4):
-                if tile & corner_bit(own):
-                    box[corner_place(own)] = code_in(tile, own)
+    while packing:
+        shift = lowest_bit(packing) & ~3
+        tile, packing = packing >> shift & 15, packing & ~(<uint64_t>15 << shift)
+        box = codes + place_of_box(shift)
+        for own in range(4):
+            box[corner_place(own)] = code_in(tile, own) or box[corner_place(own)]
     return undo
