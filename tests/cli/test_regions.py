@@ -81,6 +81,7 @@ def test_a_count_of_any_length_is_printed():
         ("tile 8 --region a.txt", "leave out SIZE"),
         ("count --region a.txt --hole 0,0", "leave out --hole"),
         ("tile --region missing.txt", "cannot read missing.txt"),
+        ("tile 8 --partial --seed 1", "--partial takes no --seed"),
         ("count 27", "at most 24"),
     ],
 )

@@ -10,7 +10,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 from puzzlecore import InputError
 from puzzlecore._grids.pictures import overview
 from puzzlecore.tromino import Region, Tiling
-from puzzlecore.tromino.region import footprint
 from tests.tromino.test_picture import SVG, pixels
 
 TINT, WHITE = 0x56B4E9, 0xFFFFFF
@@ -45,7 +44,7 @@ def test_each_hole_of_a_huge_board_is_a_dot():
     region = Region.rectangle(2**32, holes)
     tiling = region.tile()
     assert_array_equal(pixels(tiling.picture(max_side=128).png()), dots((128, 128), holes >> 25))
-    assert_array_equal(pixels(overview.png_of(footprint(region))), dots((1024, 1024), holes >> 22))
+    assert_array_equal(pixels(region._repr_png_()), dots((1024, 1024), holes >> 22))
     window = slice(2**31 - 5000, 2**31 + 5000), slice(2**30 - 900, 2**30 + 4100)
     assert_array_equal(
         pixels(tiling.picture(window, max_side=100).png()), dots((100, 50), [(50, 9)])
@@ -104,7 +103,7 @@ def test_an_svg_holds_the_png():
 
 def test_a_small_region_shows_each_cell():
     for region, gap in (Region(["#.#", "###"]), WHITE), (Region.rectangle((2, 3), [(0, 1)]), 0):
-        image = pixels(overview.png_of(footprint(region)))
+        image = pixels(region._repr_png_())
         assert image[16::32, 16::32].tolist() == [[TINT, gap, TINT], [TINT] * 3]
 
 

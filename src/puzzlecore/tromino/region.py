@@ -20,6 +20,7 @@ from puzzlecore._core.threads import thread_count
 from puzzlecore._core.words import counted
 from puzzlecore._grids import footprints, masks, shapes
 from puzzlecore._grids.footprints import Bitmap, Footprint
+from puzzlecore._grids.pictures import overview
 from puzzlecore._grids.shapes import Cell, Size
 from puzzlecore._io.files import PathLike
 from puzzlecore.storage.files import is_stored
@@ -320,6 +321,9 @@ class Region:
 
     def __repr__(self) -> str:
         return f"<Region: {counted(self.area, 'cell')} of {shapes.board_name(self.shape)}>"
+
+    def _repr_png_(self) -> bytes:
+        return overview.png_of(self._cells)
 
 
 def _checked_effort(effort: int) -> int:

@@ -177,9 +177,8 @@ def png_of(cells: Footprint) -> bytes:
     """Picture any footprint for a notebook. The gaps of a mask are white, and holes are black."""
     shape = cells if isinstance(cells, Bitmap) else None
     whole = slicing.resolve(None, cells.shape)
-    Overview(whole, scene.DEFAULT_SIDE, cells, shape, PALETTE[0]).write_png(
-        png := io.BytesIO(), None
-    )
+    png = io.BytesIO()
+    Overview(whole, scene.DEFAULT_SIDE, cells, shape, PALETTE[0]).write_png(png, None)
     return png.getvalue()
 
 
