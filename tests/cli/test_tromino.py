@@ -7,7 +7,7 @@ from numpy.testing import assert_array_equal
 from PIL import Image
 
 from puzzlecore._core import memory
-from puzzlecore.tromino import reference, tiling
+from puzzlecore.tromino import Region, reference, tiling
 from puzzlecore.tromino._formats import writing
 from tests.support import cli
 
@@ -204,7 +204,8 @@ def test_messages_are_grammatical():
 
 def test_shuffle_is_that_of_python():
     printed = cli("tromino tile 7 --hole 1,2 --shuffle 5 --seed 3 --verify").stdout
-    assert printed == tiling.Tiling(7, (1, 2)).shuffle(5, seed=3).text() + "\nvalid\n"
+    start = Region.rectangle(7, [(1, 2)]).tile(seed=3)
+    assert printed == start.shuffle(5, seed=3).text() + "\nvalid\n"
 
 
 def test_at_takes_a_region_in_place_of_a_size():

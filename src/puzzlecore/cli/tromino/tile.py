@@ -138,6 +138,8 @@ def tile(
         raise InputError(f"--{flag} is for pictures: add -o NAME.png, .svg or .gif")
     if codes and suffix in _PICTURES:
         raise InputError("a picture shows tiles, not --codes: save those as .npy or .txt")
+    if partial and seed is not None and shuffle is None:
+        raise InputError("--partial takes no --seed, unless it is for --shuffle")
     wanted = region_of(size, hole, holes, region, inside, lines, one_based)
     ranges = slicing.resolve_solid(
         parse_window(window, wanted.shape, one_based), wanted.shape, "tile"
@@ -154,15 +156,15 @@ def tile(
 
     board: Any = None  # the result, if it can be read back
     started = time.perf_counter()
-    search: dict[str, Any] = {"effort": effort, "threads": threads}
-    if seed is not None and shuffle is None:
-        search["seed"] = seed
-    try:
-        tiling = wanted.cover(**search) if partial else wanted.tile(**search, one_based=one_based)
-    except UntileableError as error:
-        if region is not None:
-            error.add_note("hint: --partial covers as much of it as can be")
-        raise
+    if partial:
+        tiling = wanted.cover(effort=effort, threads=threads)
+    else:
+        try:
+            tiling = wanted.tile(seed=seed, effort=effort, threads=threads, one_based=one_based)
+        except UntileableError as error:
+            if region is not None:
+                error.add_note("hint: --partial covers as much of it as can be")
+            raise
     if shuffle is not None:
         tiling = tiling.shuffle(shuffle, seed=seed, threads=threads)
     if output is not None:
