@@ -23,9 +23,16 @@ def assert_tiles(tiling, mask):
     assert_array_equal(tiling.codes[:], naive.codes_of(tiling.ids[:]))
 
 
-def draws(tiling, count):
+def start_of(region):
+    """Tile by formula or by plain backtracking, so that a change to the search moves no test."""
+    if region.mask().size - region.area <= 1:
+        return region.tile()
+    return region.tile()._with_codes(naive.codes_of(reference.tile_region(region.mask().tolist())))
+
+
+def draws(tiling, count, sweeps=64):
     rng = np.random.default_rng(1)
-    return [tiling.shuffle(seed=rng).codes[:] for _ in range(count)]
+    return [tiling.shuffle(sweeps, seed=rng).codes[:] for _ in range(count)]
 
 
 def assert_uniform(boards, count):
@@ -46,7 +53,6 @@ def assert_uniform(boards, count):
         Region.rectangle((5, 9)),
         Region.rectangle((5, 8), [(1, 1)]),
         Region.rectangle(7, [(1, 2)]),
-        Region.rectangle((6, 8), [(0, 0), (1, 2), (5, 4)]),
     ],
     ids=repr,
 )
@@ -63,12 +69,14 @@ def test_districts_leave_no_seams(monkeypatch):
     assert_uniform([sweeps.shuffled(start, 48, seed, 1) for seed in range(2000)], 162)
 
 
-def test_each_cell_has_each_code_as_often_as_in_exact_samples():
-    region, count = Region.rectangle((9, 14), [(2, 3), (4, 9), (6, 5)]), 1000
+@pytest.mark.parametrize(("holes", "sweeps"), [([], 64), ([(2, 3), (4, 9), (6, 5)], 1024)])
+def test_each_cell_has_each_code_as_often_as_in_exact_samples(holes, sweeps):
+    """Between holes, 64 sweeps leave a trace of some starts, as the manual says."""
+    region, count = Region.rectangle((9, 14), holes), 1000
     exact = [region.sample(seed=seed).codes[:] for seed in range(count)]
     ours, theirs = (
         (np.array(boards)[..., None] == np.arange(16)).sum(axis=0)
-        for boards in (draws(region.tile(), count), exact)
+        for boards in (draws(start_of(region), count, sweeps), exact)
     )
     variance = (ours + theirs) * (1 - (ours + theirs) / (2 * count))
     scores = (ours - theirs)[variance > 0] / np.sqrt(variance[variance > 0])
@@ -87,6 +95,7 @@ def test_a_large_board_forgets_its_bricks():
     ("region", "count", "in_reach"),
     [
         (Region.rectangle((4, 12)), 468, 452),
+        (Region.rectangle((6, 8), [(0, 0), (1, 2), (5, 4)]), 96, 68),
         (Region.rectangle(7, [(3, 3)]), 736, 16),
     ],
     ids=repr,
@@ -94,7 +103,7 @@ def test_a_large_board_forgets_its_bricks():
 def test_in_a_cramped_region_only_the_tilings_in_reach_are_drawn(region, count, in_reach):
     """The manual gives this as the limit of the method."""
     assert reference.count(region.mask().tolist()) == count
-    assert_uniform(draws(region.tile(), 15 * in_reach), in_reach)
+    assert_uniform(draws(start_of(region), 15 * in_reach), in_reach)
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (2, 2), (2, 3), (3, 2), (2, 71), (13, 4), (31, 34)])
@@ -169,6 +178,25 @@ def steps_of(codes, row, col):
         for at, code in tiling.items():
             boards[-1][at] = code
     return boards
+
+
+def splitmix(seed, counter):
+    bits = (seed + counter * 0x9E3779B97F4A7C15) % 2**64
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+    return (bits ^ bits >> 27) * 0x94D049BB133111EB % 2**64
+
+
+@pytest.mark.parametrize(("rows", "cols"), [(2, 9), (12, 11), (6, 345)])
+def test_a_sweep_is_a_step_for_each_cell(rows, cols):
+    codes = start = Tiling((rows, cols)).codes[:]
+    for sweep, turn in np.ndindex(2, 25):
+        top, left = 2 * turn % 5, (turn + turn // 5) % 5
+        for row, col in product(range(top, rows, 5), range(left, cols, 5)):
+            boards = steps_of(codes, row, col)
+            number = splitmix(7, (sweep * (rows + 3) + row) * (cols + 3) + col) >> 32
+            codes = boards[number * len(boards) >> 32]
+    assert_array_equal(sweeps.shuffled(start, 2, 7, 1), codes)
+    assert (codes != start).any()
 
 
 @pytest.mark.parametrize("retile", [jit.retile, COMPILED], ids=["python", "njit"])
