@@ -9,6 +9,8 @@ from benchmarks.harness import COMPILED, LIMIT, OTHER, PEER, REFERENCE
 PARTS = {
     "test_tromino.py": "Tiling rectangles",
     "test_regions.py": "Regions",
+    "test_shuffle.py": "Random tilings",
+    "test_pictures.py": "Overviews",
     "test_cube.py": "Turning cubes",
     "test_solving.py": "Solving small cubes",
     "test_large_cubes.py": "Solving large cubes",

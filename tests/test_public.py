@@ -46,7 +46,7 @@ PUBLIC = {
     "debruijn.writing": "write",
     "errors": "InputError MissingExtraError OutOfRangeError OutputExistsError PuzzleError "
     "TooLargeError UndecidedError UntileableError WriteError WrongSizeError",
-    "jit": "debruijn_find gather tile_id_at",
+    "jit": "debruijn_find gather retile tile_id_at",
     "lazy": "LazyArray",
     "storage": "StoredArray load save to_dask",
     "storage.cluster": "to_dask",
