@@ -20,6 +20,7 @@ from puzzlecore._core.threads import thread_count
 from puzzlecore._core.words import counted
 from puzzlecore._grids import footprints, masks, shapes
 from puzzlecore._grids.footprints import Bitmap, Footprint
+from puzzlecore._grids.pictures import overview
 from puzzlecore._grids.shapes import Cell, Size
 from puzzlecore._io.files import PathLike
 from puzzlecore.storage.files import is_stored
@@ -321,6 +322,9 @@ class Region:
     def __repr__(self) -> str:
         return f"<Region: {counted(self.area, 'cell')} of {shapes.board_name(self.shape)}>"
 
+    def _repr_png_(self) -> bytes:
+        return overview.png_of(self._cells)
+
 
 def _checked_effort(effort: int) -> int:
     return integer(effort, "effort", 1, shapes.MAX_EFFORT)
@@ -384,6 +388,10 @@ class RegionTiling(Tiling):
     def _colouring(self) -> Colouring:
         return "shape" if self._is_a_shape else "any" if self._arrays else super()._colouring
 
+    @property
+    def _footprints(self) -> tuple[Footprint, Footprint | None]:
+        return self._cells, footprint(self._asked) if self._is_a_shape else None
+
     def _shown_codes(self, where: Ranges) -> Array:
         codes = super()._shown_codes(where)
         if self._is_a_shape:
@@ -423,6 +431,16 @@ class RegionTiling(Tiling):
         left = f", {counted(self.cells_left, 'cell')} left" if self.cells_left else ""
         name = shapes.board_name(self._shape)
         return f"<RegionTiling: {counted(self.tile_count, 'tile')} on {name}{left}>"
+
+
+def _with_codes(tiling: Tiling, codes: Array) -> RegionTiling:
+    if isinstance(tiling, RegionTiling):
+        return RegionTiling(tiling._asked, tiling._cells, {"codes": codes}, tiling.least_left)
+    cells, _ = tiling._footprints
+    return RegionTiling(Region._of(cells), cells, {"codes": codes}, 0)
+
+
+Tiling._with_codes = _with_codes
 
 
 def _deflated(values: Array) -> tuple[bytes, str, tuple[int, ...]]:

@@ -1,34 +1,38 @@
 """A tiled board of any size, computed piece by piece on demand."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from __future__ import annotations  # naming np.random in a signature would import it
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from puzzlecore import storage
 from puzzlecore._core import slicing
-from puzzlecore._core.arguments import Array, integer
+from puzzlecore._core.arguments import Array, generator, integer
 from puzzlecore._core.memory import require_memory
 from puzzlecore._core.slicing import Ranges, Window
 from puzzlecore._core.threads import thread_count
 from puzzlecore._core.words import spell
-from puzzlecore._grids import shapes
+from puzzlecore._draw.palettes import Palette
+from puzzlecore._grids import masks, shapes
+from puzzlecore._grids.footprints import Footprint
 from puzzlecore._grids.pictures.scene import around
-from puzzlecore._grids.pictures.style import Style
 from puzzlecore._grids.shapes import Cell, Size
 from puzzlecore._io import files
 from puzzlecore._io.any_array import read_ranges
 from puzzlecore._io.files import PathLike
 from puzzlecore.errors import InputError, OutOfRangeError, UntileableError
 from puzzlecore.lazy import LazyArray
-from puzzlecore.tromino._cells import AnyLayout, Cells
+from puzzlecore.tromino._cells import AnyLayout, Cells, cells_of_tiles
 from puzzlecore.tromino._formats import writing
 from puzzlecore.tromino._layouts.bricks import plan
 from puzzlecore.tromino._layouts.rectangle import RectangleLayout
 from puzzlecore.tromino._layouts.square import SquareLayout
 from puzzlecore.tromino._layouts.tileable import why_untileable
 from puzzlecore.tromino._pictures.colouring import Colouring, style_of
+from puzzlecore.tromino._pictures.of_tiling import ColourBy, Options, is_default, save_gif
 from puzzlecore.tromino.picture import Picture
 from puzzlecore.verdict import Verdict
 
@@ -41,6 +45,9 @@ SUFFIXES = (".npy", ".zarr", ".txt", ".csv", ".png", ".svg", ".gif")
 
 _UINT8, _UINT32, _UINT64 = map(np.dtype, ("uint8", "uint32", "uint64"))
 _TEXT_BYTES_PER_CELL = 100  # at most, with colours, while the text is joined
+_LISTING_BYTES_PER_CELL = 48  # a third of that is the result
+_SHUFFLING_BYTES_PER_CELL = 4  # codes before and after, boxes, and the index of ids
+_MOST_SWEEPS = 2**32
 # A notebook shows the whole of a board up to this side, and so much of a larger one.
 _SHOWN_WHOLE, _SHOWN_PART = 128, 64
 
@@ -158,6 +165,9 @@ class Tiling:
     Tile(id=27, cells=((2, 4), (2, 5), (3, 4)))
     """
 
+    # Makes a `RegionTiling` of the same cells from codes. That imports this module, and so sets it.
+    _with_codes: ClassVar[Callable[[Any, Array], Any]]
+
     def __init__(self, size: Size, hole: Cell | None = None, *, one_based: bool = False) -> None:
         self._shape = shape = shapes.checked_shape(size)
         self._hole = hole = shapes.checked_hole(hole, shape, int(one_based))
@@ -257,6 +267,77 @@ class Tiling:
         cell_of, base = self._layout.cell_of, int(one_based)
         return (self._tile_over(*cell_of(id), base) for id in range(1, self.tile_count + 1))
 
+    def tile_cells(
+        self, window: Window | None = None, *, one_based: bool = False
+    ) -> NDArray[np.int64]:
+        """List the cells of every tile in one array.
+
+        Parameters
+        ----------
+        window : tuple of slices, optional
+            List only the tiles that touch it, each with all its cells.
+        one_based : bool
+            Whether those cells count from 1.
+
+        Returns
+        -------
+        numpy.ndarray
+            Of shape (tiles, 3, 2): the tiles in the order of their ids, the cells of each in
+            reading order, and the row and the column of each cell.
+
+        Examples
+        --------
+        >>> Tiling((2, 3)).tile_cells().tolist()
+        [[[0, 0], [0, 1], [1, 0]], [[0, 2], [1, 1], [1, 2]]]
+        """
+        rows, cols = ranges = slicing.resolve_solid(window, self._shape, "list")
+        window, base = slicing.as_slices(ranges), int(one_based)
+        needed = _LISTING_BYTES_PER_CELL * slicing.size_of(ranges)
+        require_memory(needed, "listing these tiles", "choose a window")
+        origin = rows.start + base, cols.start + base
+        return cells_of_tiles(self.ids.read(window), self.codes.read(window), origin)
+
+    def shuffle(
+        self,
+        sweeps: int = 64,
+        *,
+        seed: int | np.random.Generator | None = None,
+        threads: int | None = None,
+    ) -> Self:
+        """Make a random tiling of the same cells, by retiling 5x5 windows again and again.
+
+        On a roomy board the result is close to uniform, though that is not proved. In a cramped
+        region some tilings are out of reach, and there `Region.sample` is exact.
+
+        Parameters
+        ----------
+        sweeps : int
+            How often the window round each cell is retiled.
+        seed : int or numpy.random.Generator, optional
+            Makes the result repeatable, on any number of threads.
+        threads : int, optional
+            By default, as many as the process has cores.
+
+        Returns
+        -------
+        RegionTiling
+            It is held in memory, with its tiles numbered in the order of their first cells.
+
+        Examples
+        --------
+        >>> Tiling(64, hole=(3, 5)).shuffle(seed=1)
+        <RegionTiling: 1365 tiles on 64x64>
+        """
+        sweeps, threads = integer(sweeps, "sweeps", 0, _MOST_SWEEPS), thread_count(threads)
+        needed = _SHUFFLING_BYTES_PER_CELL * self._shape[0] * self._shape[1]
+        require_memory(needed, "shuffling this board", "choose a smaller one")
+        number = int(generator(seed).integers(2**63))
+        from puzzlecore.tromino._shuffle.sweeps import shuffled  # slow to load
+
+        codes = shuffled(self.codes.read(threads=threads), sweeps, number, threads)
+        result: Self = self._with_codes(codes)
+        return result
+
     def text(
         self, window: Window | None = None, *, codes: bool = False, colour: bool = False
     ) -> str:
@@ -287,7 +368,7 @@ class Tiling:
         require_memory(needed, "this text", "choose a window, or save it")
         inks = None
         if colour:
-            inks = self._style.colour_cells(self._shown_codes(ranges), ranges)
+            inks = style_of(self._colouring).colour_cells(self._shown_codes(ranges), ranges)
         return writing.grid((self.codes if codes else self.ids).read(window), inks)
 
     def picture(
@@ -299,6 +380,10 @@ class Tiling:
         threads: int | None = None,
         upto: int | None = None,
         ring: bool | None = None,
+        colour_by: ColourBy = "neighbours",
+        palette: Palette | None = None,
+        max_side: int | None = None,
+        upto_level: int | None = None,
     ) -> Picture:
         """Draw the board, or a window of it.
 
@@ -318,13 +403,25 @@ class Tiling:
         ring : bool, optional
             Whether to draw a ring round the hole. By default there is one if `cell` is not given,
             and comes out below 6.
+        colour_by : str or array_like
+            "neighbours" keeps tiles that touch apart, "orientation" shows the missing corner, and
+            "level" that of divide and conquer. An array has a value for each tile, in the order of
+            their ids: integers pick from the palette, and floats are spread along it.
+        palette : sequence of colours, optional
+            Each is a CSS name, "#rrggbb", or red, green and blue: integers to 255 or floats to 1.
+        max_side : int, optional
+            The most pixels each way, in place of `cell`. If that leaves under 3 for a cell, the
+            picture is an overview, which shows the covered part and the holes of any board.
+        upto_level : int, optional
+            Lay only so many levels of divide and conquer, and draw their quadrants.
 
         Returns
         -------
         Picture
             `save` it as .png or .svg, or let a notebook show it.
         """
-        return Picture(self, window, cell, numbers, threads, upto, ring)
+        looks = colour_by, palette, max_side, upto_level
+        return Picture(self, window, cell, numbers, threads, upto, ring, *looks)
 
     def save(
         self,
@@ -335,8 +432,12 @@ class Tiling:
         cell: int | None = None,
         numbers: bool = False,
         ring: bool | None = None,
+        colour_by: ColourBy = "neighbours",
+        palette: Palette | None = None,
+        max_side: int | None = None,
+        by_level: bool = False,
         threads: int | None = None,
-        client: "Client | str | None" = None,
+        client: Client | str | None = None,
         overwrite: bool = False,
     ) -> None:
         """Stream the board, or a window of it, to a file.
@@ -350,8 +451,10 @@ class Tiling:
             By default, the whole board.
         codes : bool
             Whether an array or text holds `codes` rather than `ids`.
-        cell, numbers, ring
+        cell, numbers, ring, colour_by, palette, max_side
             For pictures, as for `picture`.
+        by_level : bool
+            Whether a .gif has a frame for each level of divide and conquer, with its quadrants.
         threads, client, overwrite
             As for `puzzlecore.storage.save`.
         """
@@ -359,14 +462,21 @@ class Tiling:
         ranges = slicing.resolve_solid(window, self._shape, "save")
         window, threads = slicing.as_slices(ranges), thread_count(threads)
         cells = self.codes if codes else self.ids
+        looks = colour_by, palette, max_side
+        is_recoloured = palette is not None or not is_default(colour_by)
+        if by_level and suffix != ".gif":
+            raise InputError("`by_level=True` makes an animation: save a .gif")
         if suffix in (".png", ".svg"):
-            Picture(self, window, cell, numbers, threads, ring=ring).save(path, overwrite=overwrite)
+            picture = Picture(self, window, cell, numbers, threads, None, ring, *looks)
+            picture.save(path, overwrite=overwrite)
         elif suffix == ".gif":
-            from puzzlecore._grids.pictures import as_gif  # which loads Pillow
-
-            as_gif.save(self, path, window, cell, numbers, ring, threads, overwrite)
-        elif numbers or cell is not None or ring is not None:
-            raise InputError("cell, numbers and ring are for pictures: save a .png, .svg or .gif")
+            options = Options(window, cell, numbers, None, ring, *looks, None)
+            save_gif(self, options, by_level, path, threads, overwrite)
+        elif numbers or is_recoloured or (cell, ring, max_side) != (None, None, None):
+            raise InputError(
+                "cell, numbers, ring, colour_by, palette and max_side are for pictures: "
+                "save a .png, .svg or .gif"
+            )
         elif suffix == ".csv":
             writing.save_text(cells, ranges, path, ",", 1, threads, overwrite)
         elif suffix == ".txt":
@@ -382,8 +492,9 @@ class Tiling:
         return "classic" if shapes.is_classic(self._shape) else "any"
 
     @property
-    def _style(self) -> Style:
-        return style_of(self._colouring)
+    def _footprints(self) -> tuple[Footprint, Footprint | None]:
+        """The covered cells, and the shape, if there is one, outside which pictures are blank."""
+        return masks.punctured(self._shape, [self._hole] if self._hole else [], 0), None
 
     def _shown_codes(self, where: Ranges) -> Array:
         return read_ranges(self.codes, where)
