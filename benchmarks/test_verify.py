@@ -13,6 +13,7 @@ from benchmarks.harness import (
     PEER,
     THREADS,
     Rival,
+    command,
     import_numpy,
     script,
 )
@@ -93,9 +94,30 @@ def test_tiny_file(race, scaled, scratch, family, text):
     race(f"`puzzlecore {family} verify` of a tiny file", ours, [rival], seconds=scaled(2, 0.01))
 
 
+def tile_and_verify(side):
+    return f"tromino tile {side} --hole 3,5 --verify"
+
+
 def test_main_command(race, scaled):
-    words = f"tromino tile {scaled(16384, 512)} --hole 3,5 --verify"
-    race(f"`puzzlecore {words}`", script(words), [import_numpy(at_most=6)], seconds=scaled(3, 0.01))
+    words, rival = tile_and_verify(scaled(16384, 512)), import_numpy(at_most=3.5)
+    race(f"`puzzlecore {words}`", script(words), [rival], seconds=scaled(3, 0.01))
+
+
+def test_main_command_memory(weigh, scaled):
+    words = tile_and_verify(scaled(16384, 512))
+    weigh(f"`puzzlecore {words}`", command(words), 200e6)
+
+
+def test_huge_command(race, scaled, long):
+    side = scaled(2**17, 4096)
+    words, small = tile_and_verify(side), script(tile_and_verify(side // 8))
+    rival = Rival(f"{side // 8}², per cell", LIMIT, small, share=1 / 64, at_most=1)
+    race(f"`puzzlecore {words}`", script(words), [rival], rounds=1)
+
+
+def test_huge_command_memory(weigh, scaled, long):
+    words = tile_and_verify(scaled(2**17, 4096))
+    weigh(f"`puzzlecore {words}`", command(words), 400e6)
 
 
 def board_file(shape, folder):

@@ -4,9 +4,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from puzzlecore import InputError, TooLargeError
-from puzzlecore.tromino import Tiling, reference, verify, verify_codes
-from puzzlecore.tromino._verifier import judge
+from puzzlecore._core import memory
+from puzzlecore.tromino import Region, Tiling, reference, verify, verify_codes
 from puzzlecore.tromino._verifier import pieces as cutting
+from puzzlecore.tromino._verifier.ids import IdSet
 from tests.tromino import naive
 
 SMALL = [(8, (2, 5)), ((6, 9), None), ((2, 5), (0, 0)), ((7, 4), (6, 3)), (1, (0, 0))]
@@ -172,9 +173,7 @@ def test_a_wrong_code_is_found_in_every_column(simd):
         assert abs(verify_codes(wrong).where[1] - col) <= 1
 
 
-@pytest.mark.parametrize("roll_limit", [0, 10**6], ids=["bits", "bytes"])
-def test_any_repeated_id_is_found(pieces, monkeypatch, tmp_path, roll_limit):
-    monkeypatch.setattr(judge, "_LARGEST_STREAMED_ROLL", roll_limit)
+def test_any_repeated_id_is_found(pieces, tmp_path):
     labels = np.lib.format.open_memmap(tmp_path / "a.npy", "w+", np.int32, (7, 10))
     right = np.array(reference.tile((7, 10), (2, 3)))
     labels[:] = right
@@ -182,6 +181,77 @@ def test_any_repeated_id_is_found(pieces, monkeypatch, tmp_path, roll_limit):
     for id in range(1, 24):
         labels[:] = np.where(right == id, (id + 11) % 23 + 1, right)
         assert not verify(labels, numbered=True, threads=2)
+
+
+@pytest.mark.parametrize("dtype", ["u4", "u8"])
+@given(seed=st.integers(0, 10**6), highest=st.sampled_from([0, 1, 63, 64, 2**16, 200_001]))
+def test_the_set_of_ids_counts_each_in_range_once(dtype, seed, highest):
+    random, seen, expected = np.random.default_rng(seed), IdSet(highest, highest // 8), set()
+    for spread in 70, 5000, 300_000, np.iinfo(dtype).max:
+        ids = random.integers(0, spread, (3, random.integers(1, 1100)), dtype)
+        ids[0] += np.array(max(0, highest - 35), dtype)
+        seen.add(ids, highest)
+        expected |= {id for id in ids.ravel().tolist() if 1 <= id <= highest}
+        assert seen.size == len(expected)
+
+
+@pytest.mark.parametrize("order", ["kept", "reversed", "shuffled"])
+def test_a_repeat_is_named_among_many_ids_in_any_order(order):
+    ids = np.arange(1, 2**20 // 3 + 1)
+    ids = {
+        "kept": ids,
+        "reversed": ids[::-1],
+        "shuffled": np.random.default_rng(0).permutation(ids),
+    }
+    tiling = Tiling(1024, (700, 3))
+    right = np.r_[0, ids[order]][tiling.ids[:]]
+    assert verify(right, numbered=True, threads=2)
+    last = tiling.tile_at(1023, 1023)
+    for cell in (0, 0), (200, 200), (600, 900):  # whose pages are full by then, or are not
+        wrong = np.where(right == right[1023, 1023], right[cell], right)
+        verdict = verify(wrong, numbered=True, threads=2)
+        assert f"has id {right[cell]}, which another tile has too" in verdict.reason
+        assert verdict.where in last.cells
+
+
+@pytest.fixture
+def room_for_few_ids(monkeypatch):
+    """Leave the set of ids 128 KiB, which is a bit each for a million."""
+    monkeypatch.setattr(memory, "fits_in_memory", lambda needed: False)
+    monkeypatch.setattr(memory, "free_memory", lambda: 256 << 10)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: Tiling(4096, (3, 5)),
+        lambda: Tiling((200, 60_000)),
+        lambda: Region.rectangle(3600, [(9, 9), (2000, 77), (3599, 5)]).tile(),
+        lambda: Region(np.tri(3600, k=1, dtype=bool)).cover(),
+    ],
+    ids=["square", "bricks", "patches", "searched"],
+)
+def test_our_numberings_need_far_less_than_a_bit_for_each_tile(request, make):
+    tiling = make()
+    request.getfixturevalue("room_for_few_ids")
+    assert tiling.tile_count > 2_000_000
+    assert verify(tiling, numbered=True, threads=1)
+
+
+def test_scattered_ids_are_refused_when_memory_is_short(room_for_few_ids):
+    tiling = Tiling(2048, (3, 5))
+    ids = np.r_[0, 1 + np.random.default_rng(0).permutation(tiling.tile_count)]
+    with pytest.raises(TooLargeError, match="too scattered"):
+        verify(ids.astype(np.uint32)[tiling.ids[:]], numbered=True)
+
+
+def test_a_lazy_board_is_judged_as_the_same_board_in_memory(pieces):
+    tiling, mask = Tiling(16, (9, 5)), np.ones((16, 16), bool)
+    mask[9, 5] = mask[13, 2] = False
+    for options in {"hole": (2, 2)}, {"hole_label": 70}, {"region": mask, "numbered": True}:
+        verdict = verify(tiling, threads=2, **options)
+        assert not verdict
+        assert verdict == verify(tiling.ids[:], **options)
 
 
 def test_negative_labels_are_never_taken_for_large_ids():

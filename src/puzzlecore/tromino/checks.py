@@ -143,7 +143,8 @@ def _region_of(labels: Any, region: Any, hole: Cell | None) -> Any:
     if region is not None and hole is not None:
         raise InputError("a region says where all the holes are: give it or a hole, not both")
     if region is None and hole is None and isinstance(labels, RegionTiling):
-        return labels.region
+        has_gaps = footprint(labels.region).gap_count > 0  # without any, a plain check is faster
+        return labels.region if has_gaps else None
     return region
 
 

@@ -9,19 +9,15 @@ from typing import Any
 import numpy as np
 
 from puzzlecore._core import progress, slicing
-from puzzlecore._core.memory import fits_in_memory
 from puzzlecore._core.slicing import Ranges
 from puzzlecore._core.threads import map_ordered
 from puzzlecore._grids.labels import Labels, same_label, spell_label
 from puzzlecore._grids.shapes import Cell
 from puzzlecore.tromino._verifier import pieces
-from puzzlecore.tromino._verifier.numbering import Claims, Roll
+from puzzlecore.tromino._verifier.numbering import Roll
 from puzzlecore.tromino._verifier.pieces import Piece
 from puzzlecore.tromino._verifier.regions import Outline
 from puzzlecore.verdict import Verdict
-
-# A board that is streamed gets a byte a tile only up to this many; then bits keep the memory low.
-_LARGEST_STREAMED_ROLL = 96 << 20
 
 
 @dataclass(frozen=True)
@@ -44,21 +40,13 @@ class Judge:
     def verdict_on_labels(self) -> Verdict:
         if not self.numbered:
             return self._walk(self._survey, self._describe_group)
-        if self._has_room_for_a_roll():
-            roll = Roll(self._tile_count)
-
-            def survey_and_mark(piece: Piece) -> None:
-                self._survey(piece)
-                roll.mark(piece)
-
-            verdict = self._walk(survey_and_mark, self._describe_group)
-            if verdict and roll.is_complete():
-                return verdict
+        if self._is_sound_and_numbered():
+            return Verdict(True)
         # The slower way, which finds a bad id that comes before a bad shape.
         return self._walk(
             lambda piece: self._survey(piece, keep_elbows=True),
             self._describe_group,
-            Claims(self._tile_count),
+            Roll(self._tile_count),
         )
 
     @property
@@ -72,10 +60,14 @@ class Judge:
             return self.hole_label
         return 0 if self.numbered else self.outline and self.outline.mark_on(self.board)
 
-    def _has_room_for_a_roll(self) -> bool:
-        is_in_memory = type(self.board) is np.ndarray or isinstance(self.board, Labels)
-        is_small = self._tile_count <= _LARGEST_STREAMED_ROLL
-        return (is_in_memory or is_small) and fits_in_memory(2 * self._tile_count)
+    def _is_sound_and_numbered(self) -> bool:
+        roll = Roll(self._tile_count)
+
+        def survey_and_mark(piece: Piece) -> None:
+            self._survey(piece)
+            roll.mark(piece)
+
+        return bool(self._walk(survey_and_mark, self._describe_group)) and roll.is_complete()
 
     def _survey(self, piece: Piece, keep_elbows: bool = False) -> None:
         if self.outline:
@@ -100,18 +92,20 @@ class Judge:
         self,
         survey: Callable[[Piece], None],
         describe: Callable[[Piece, Cell], Verdict],
-        claims: Claims | None = None,
+        roll: Roll | None = None,
     ) -> Verdict:
-        def examine(part: Ranges) -> Piece:
-            survey(piece := Piece.read(self.board, part))
+        def examine(job: tuple[Ranges, Piece | None]) -> Piece:
+            survey(piece := Piece.read(self.board, *job))
             return piece
 
         hole_found: Cell | None = None
         read_once = not (self.numbered or self.outline) and self.hole_label is None
         parts = pieces.parts(self.board, self.ranges, read_once)
+        spent: list[Piece] = []
+        jobs = ((part, spent.pop() if spent else None) for part in parts)
         with (
             progress.task("verifying", slicing.size_of(self.ranges)) as advance,
-            closing(map_ordered(examine, parts, self.threads)) as examined,
+            closing(map_ordered(examine, jobs, self.threads)) as examined,
         ):
             for piece in examined:
                 for cell in piece.lone_cells:
@@ -120,9 +114,10 @@ class Judge:
                     hole_found = piece.on_board(cell)
                 if piece.fault is not None:
                     return describe(piece, piece.fault)
-                if claims and (elbow := claims.first_refused(piece)):
+                if roll and (elbow := roll.claim(piece)):
                     return self._describe_id(piece, elbow)
                 advance(piece.size)
+                spent.append(piece)
 
         hole, (rows, cols) = self.hole, self.ranges
         if hole and not hole_found and hole[0] in rows and hole[1] in cols:

@@ -1,48 +1,55 @@
 """Two checks that the ids are 1..tile_count, once each: a fast one, and one that says why not."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 import numpy as np
 
+from puzzlecore._core import memory
 from puzzlecore._core.arguments import Array
-from puzzlecore._core.memory import require_memory
 from puzzlecore._grids.shapes import Cell
-from puzzlecore.tromino._verifier import ids
+from puzzlecore.errors import TooLargeError
+from puzzlecore.tromino._verifier.ids import IdSet
 from puzzlecore.tromino._verifier.pieces import Piece
+
+Result = TypeVar("Result")
 
 
 class Roll:
-    """A byte for each id, set by any thread. If as many tiles set them all, none repeats."""
+    """The ids that have been seen. Either `mark` every piece or `claim` every piece."""
 
     def __init__(self, tile_count: int) -> None:
-        self._tile_count, self._seen = tile_count, np.zeros(tile_count + 1, np.uint8)
+        most_bytes = tile_count // 8
+        if not memory.fits_in_memory(2 * most_bytes):
+            most_bytes = memory.free_memory() // 2
+        self._tile_count, self._seen = tile_count, IdSet(tile_count, most_bytes)
 
     def mark(self, piece: Piece) -> None:
+        """Note the ids of a piece, on any thread."""
         # Every tile spans two rows, so the board's even rows show them all.
         rows, cols = piece.part
         first_even = rows.start + (piece.origin[0] + rows.start) % 2
-        keys = piece.block.keys[first_even : rows.stop : 2, cols]
-        ids.mark_ids(_unsigned(keys), self._seen, _highest(keys, self._tile_count))
+        self._enter(self._seen.add, piece.block.keys[first_even : rows.stop : 2, cols])
 
     def is_complete(self) -> bool:
-        return self._tile_count == 0 or bool(self._seen[1:].min())
+        """Whether every id has been marked. If by as many tiles, then none repeats."""
+        return self._seen.size == self._tile_count
 
-
-class Claims:
-    """A bit for each id, which the tiles claim in order, so that the first to fail can be named."""
-
-    def __init__(self, tile_count: int) -> None:
-        words = tile_count // 64 + 1
-        require_memory(8 * words, f"checking {tile_count} ids", "verify the codes, or a window")
-        self._tile_count, self._seen = tile_count, np.zeros(words, np.uint64)
-
-    def first_refused(self, piece: Piece) -> Cell | None:
-        """Claim the ids of a piece's tiles. Return the elbow of the first with a wrong id."""
+    def claim(self, piece: Piece) -> Cell | None:
+        """Claim the ids of a piece's tiles in order. Return the elbow of the first to fail."""
         assert piece.elbows is not None
         rows, _ = piece.part
-        keys = piece.block.keys[rows]
-        cell = ids.claim_ids(
-            _unsigned(keys), piece.elbows, self._seen, _highest(keys, self._tile_count)
-        )
+        cell = self._enter(self._seen.claim, piece.block.keys[rows], piece.elbows)
         return cell and (rows.start + cell[0], cell[1])
+
+    def _enter(self, kernel: Callable[..., Result], keys: Array, *more: Array) -> Result:
+        try:
+            return kernel(_unsigned(keys), *more, _highest(keys, self._tile_count))
+        except MemoryError:
+            raise TooLargeError(
+                f"these {self._tile_count} ids are too scattered to check in the memory that is "
+                "free: verify the shapes alone"
+            ) from None
 
 
 def _unsigned(keys: Array) -> Array:

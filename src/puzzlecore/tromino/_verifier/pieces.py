@@ -1,5 +1,6 @@
 """Cut a board into pieces, and have the kernels look at each on its own."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,8 +11,9 @@ from puzzlecore._core import slicing
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.slicing import Ranges, divide_up
 from puzzlecore._grids.labels import Labels, read_block
-from puzzlecore._grids.shapes import Cell
+from puzzlecore._grids.shapes import Cell, box_shape
 from puzzlecore._io import any_array
+from puzzlecore.lazy import LazyArray
 from puzzlecore.tromino._verifier import shapes
 
 # A cell's verdict depends on its neighbours' neighbours.
@@ -58,16 +60,25 @@ class Piece:
     block: Labels
     origin: Cell  # of the block on the board
     part: tuple[slice, slice]
+    buffer: Array | None = None  # that holds the block, if it was computed
     lone_cells: list[Cell] = field(default_factory=list)  # the first two, if before the fault
     fault: Cell | None = None
     elbows: Array | None = None  # a mask for each row of the part
 
     @classmethod
-    def read(cls, board: Any, part: Ranges) -> "Piece":
+    def read(cls, board: Any, part: Ranges, spent: "Piece | None" = None) -> "Piece":
+        """Read a piece. A lazy one takes the memory of a `spent` one, which saves page faults."""
         window = with_halo(part, board.shape)
         (rows, cols), top, left = part, window[0].start, window[1].start
         inner = slice(rows.start - top, rows.stop - top), slice(cols.start - left, cols.stop - left)
-        return cls(read_block(board, window), (top, left), inner)
+        if not (isinstance(board, LazyArray) and board.dtype.kind in "iu"):
+            return cls(read_block(board, window), (top, left), inner)
+        size = math.prod(shape := box_shape(window))
+        buffer = spent and spent.buffer
+        if buffer is None or buffer.size < size:
+            buffer = np.empty(size, board.dtype)
+        keys = board.read(window, out=buffer[:size].reshape(shape), threads=1)
+        return cls(Labels(keys), (top, left), inner, buffer)
 
     @property
     def size(self) -> int:
