@@ -4,9 +4,10 @@ from __future__ import annotations  # naming np.random in a signature would impo
 
 import copyreg
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from itertools import chain
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,15 +19,20 @@ from puzzlecore._core.memory import require_memory
 from puzzlecore._core.slicing import Ranges, Window
 from puzzlecore._core.threads import thread_count
 from puzzlecore._core.words import counted
+from puzzlecore._cover.backtracking import Listed, each_row
 from puzzlecore._grids import footprints, masks, shapes
 from puzzlecore._grids.footprints import Bitmap, Footprint
 from puzzlecore._grids.shapes import Cell, Size
 from puzzlecore._io.files import PathLike
+from puzzlecore.errors import UntileableError
 from puzzlecore.storage.files import is_stored
 from puzzlecore.tromino._layouts.tileable import why_untileable
 from puzzlecore.tromino._pictures.colouring import OUTSIDE_CODE, Colouring
 from puzzlecore.tromino._verifier.stores import recorded_region
 from puzzlecore.tromino.tiling import Tiling
+
+if TYPE_CHECKING:
+    from puzzlecore.tromino._search.listing import Batch
 
 __all__ = ["Region", "RegionTiling"]
 
@@ -303,6 +309,65 @@ class Region:
 
         return RegionTiling(self, *answers.sample(self._cells, generator(seed), int(one_based)))
 
+    def tilings(self, *, distinct: bool = False) -> Iterator[RegionTiling]:
+        """List every tiling once, as it is found, in bounded memory.
+
+        Parameters
+        ----------
+        distinct : bool
+            Whether to give only one of each set that the region's rotations and reflections relate.
+
+        Returns
+        -------
+        iterator of RegionTiling
+            Empty if there is no tiling. The order is always the same, but may change in a release.
+
+        Raises
+        ------
+        UndecidedError
+            If `tile` cannot decide the region, or what is left of it at some point.
+        TooLargeError
+            If the search, which holds the region whole, does not fit in memory.
+
+        Examples
+        --------
+        >>> sum(1 for tiling in Region.rectangle(6).tilings(distinct=True))
+        21
+        """
+        batches = self._batches(distinct)
+        return chain.from_iterable(
+            each_row(_ListedTiling, (self, batch), len(batch.chosen)) for batch in batches
+        )
+
+    def tiling_stacks(self, *, distinct: bool = False) -> Iterator[NDArray[np.uint32]]:
+        """List the ids of the same tilings as `tilings`, many to an array, for work in bulk.
+
+        Parameters
+        ----------
+        distinct : bool
+            As for `tilings`.
+
+        Returns
+        -------
+        iterator of numpy.ndarray
+            Each has the shape (tilings, rows, columns).
+
+        Examples
+        --------
+        >>> np.concatenate(list(Region.rectangle(6).tiling_stacks())).shape
+        (162, 6, 6)
+        """
+        return chain.from_iterable(batch.stacks() for batch in self._batches(distinct))
+
+    def _batches(self, distinct: bool) -> Iterator[Batch]:
+        from puzzlecore.tromino._search import listing
+
+        try:
+            first = self.tile()
+        except UntileableError:
+            return iter(())
+        return listing.batches(self._cells, first.codes, distinct)
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Region):
             return NotImplemented
@@ -332,7 +397,7 @@ def footprint(region: Region | ArrayLike) -> Footprint:
 
 
 class RegionTiling(Tiling):
-    """A `Tiling` that `Region.tile`, `cover` or `sample` has made. Ids are 0 outside its region.
+    """A `Tiling` that a method of `Region` has made. Ids are 0 outside its region.
 
     A pickle holds the tiles themselves, so it opens as the same tiling in any release.
 
@@ -423,6 +488,16 @@ class RegionTiling(Tiling):
         left = f", {counted(self.cells_left, 'cell')} left" if self.cells_left else ""
         name = shapes.board_name(self._shape)
         return f"<RegionTiling: {counted(self.tile_count, 'tile')} on {name}{left}>"
+
+
+class _ListedTiling(Listed, RegionTiling):
+    """A tiling that is laid out when it is first used, since that takes longer than finding it."""
+
+    def __getattr__(self, name: str) -> Any:
+        if "_layout" not in vars(self):
+            region, batch = self._batch
+            RegionTiling.__init__(self, region, region._cells, {"codes": batch.codes(self._row)}, 0)
+        return object.__getattribute__(self, name)
 
 
 def _deflated(values: Array) -> tuple[bytes, str, tuple[int, ...]]:

@@ -1,0 +1,110 @@
+"""List a region's tilings by backtracking, from one that is known.
+
+Backtracking alone can spend for ever under one bad choice. So whenever it goes long without a
+tiling, the search of `answers.tile` is asked about the cells that were left by that choice. It
+either refutes them, or gives a tiling to go on from.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from puzzlecore._core.arguments import Array
+from puzzlecore._core.memory import require_memory
+from puzzlecore._core.words import with_article
+from puzzlecore._cover.backtracking import Backtracker, Representatives
+from puzzlecore._cover.symmetry import symmetries
+from puzzlecore._grids.footprints import Bitmap, Footprint
+from puzzlecore._grids.shapes import board_name
+from puzzlecore.errors import TooLargeError, UntileableError
+from puzzlecore.lazy import LazyArray
+from puzzlecore.tromino._search import answers
+from puzzlecore.tromino._search.placements import Placements
+from puzzlecore.tromino._search.sweep.stages import Settings
+
+# Steps without a tiling before help is asked for. They take about as long as the help does.
+_PATIENCE, _PATIENCE_PER_CELL = 1 << 16, 4
+_BYTES_PER_CELL, _BYTES_PER_BOARD_CELL = 450, 10
+_MOST_CELLS = 1 << 28  # each has four placements, which are numbered in int32
+_STACK_CELLS = 1 << 18
+
+
+class Batch(NamedTuple):
+    """Some tilings, each a row of `chosen` placements."""
+
+    placements: Placements
+    chosen: Array
+
+    def codes(self, row: int) -> Array:
+        return self.placements.codes(self.chosen[row])
+
+    def stacks(self) -> Iterator[Array]:
+        """Yield the boards of ids. Tiles are numbered by their first cells, as placements are not."""
+        shape, size = self.placements.shape, math.prod(self.placements.shape)
+        step = max(1, _STACK_CELLS // size)
+        for start in range(0, len(self.chosen), step):
+            tiles = self.placements.rows[self.chosen[start : start + step]]
+            boards = np.arange(len(tiles))[:, None]
+            ids = np.empty(tiles.shape[:2], np.uint32)
+            ids[boards, tiles[..., 0].argsort()] = np.arange(1, tiles.shape[1] + 1)
+            stack = np.zeros(len(tiles) * size, np.uint32)
+            stack[self.placements.cells[tiles] + size * boards[..., None]] = ids[..., None]
+            yield stack.reshape(-1, *shape)
+
+
+def batches(cells: Footprint, first: LazyArray, distinct: bool) -> Iterator[Batch]:
+    """List the tilings, starting with the one whose codes are `first`."""
+    what = f"listing the tilings of {with_article(board_name(cells.shape))} board"
+    advice = "list those of a part, or vary its tiling with `tile(seed=...)`"
+    if cells.area > _MOST_CELLS:
+        raise TooLargeError(f"{what} is past the limit of 2^28 cells: {advice}")
+    needed = _BYTES_PER_CELL * cells.area + _BYTES_PER_BOARD_CELL * math.prod(cells.shape)
+    require_memory(needed, what, advice)
+    return _batches(first[:], distinct)
+
+
+def _batches(first: Array, distinct: bool) -> Iterator[Batch]:
+    mask = first != 0
+    placements = Placements(mask)
+    order = _towards_the_last_cell(mask)
+    numbers = order.argsort().astype(np.int32)
+    rows, known = numbers[placements.rows], _laid_in(first, placements)
+    search = Backtracker(rows, len(order))
+    search.follow(known)
+    if distinct:
+        group = np.ascontiguousarray(numbers[symmetries(mask)[:, order]])
+        representatives = Representatives(rows, group, known)
+
+    while not search.is_done:
+        chosen = search.next_batch(_PATIENCE + _PATIENCE_PER_CELL * len(order))
+        if not len(chosen):
+            _steer(search, placements, mask)
+        elif len(chosen := representatives.among(chosen) if distinct else chosen):
+            yield Batch(placements, chosen)
+
+
+def _towards_the_last_cell(mask: Array) -> Array:
+    """Order the cells so that the last of them, which change most, always form a compact patch."""
+    rows, cols = np.nonzero(mask)
+    distances = np.abs(rows - rows[-1:]) + np.abs(cols - cols[-1:])
+    return np.lexsort((cols, -distances))
+
+
+def _steer(search: Backtracker, placements: Placements, mask: Array) -> None:
+    if (laid := search.barren_branch()) is None:
+        return
+    try:
+        rest = answers.tile(Bitmap.of(mask & (placements.codes(laid) == 0)), Settings())
+    except UntileableError:
+        search.abandon()
+    else:
+        search.follow(_laid_in(rest.arrays["codes"], placements))
+
+
+def _laid_in(codes: Array, placements: Placements) -> Array:
+    """Undo `Placements.codes`."""
+    first_codes = 4 * placements.missing + (placements.missing == 0)
+    is_laid = codes.ravel()[placements.cells][placements.rows[:, 0]] == first_codes
+    return np.flatnonzero(is_laid).astype(np.int32)
