@@ -1,6 +1,5 @@
 """Cut a board into pieces, and have the kernels look at each on its own."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,7 +10,7 @@ from puzzlecore._core import slicing
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.slicing import Ranges, divide_up
 from puzzlecore._grids.labels import Labels, read_block
-from puzzlecore._grids.shapes import Cell, box_shape
+from puzzlecore._grids.shapes import Cell
 from puzzlecore._io import any_array
 from puzzlecore.lazy import LazyArray
 from puzzlecore.tromino._verifier import shapes
@@ -73,8 +72,8 @@ class Piece:
         inner = slice(rows.start - top, rows.stop - top), slice(cols.start - left, cols.stop - left)
         if not (isinstance(board, LazyArray) and board.dtype.kind in "iu"):
             return cls(read_block(board, window), (top, left), inner)
-        size = math.prod(shape := box_shape(window))
-        buffer = spent and spent.buffer
+        shape = window[0].stop - top, window[1].stop - left
+        size, buffer = shape[0] * shape[1], spent.buffer if spent else None
         if buffer is None or buffer.size < size:
             buffer = np.empty(size, board.dtype)
         keys = board.read(window, out=buffer[:size].reshape(shape), threads=1)
