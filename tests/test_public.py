@@ -58,7 +58,7 @@ PUBLIC = {
     "tromino.drawing": "draw",
     "tromino.picture": "Picture",
     "tromino.reading": "SavedBoard read read_holes",
-    "tromino.reference": "count tile tile_region verify",
+    "tromino.reference": "count tile tile_region tilings verify",
     "tromino.region": "Region RegionTiling",
     "tromino.tiling": "Tile Tiling is_tileable tile",
     "verdict": "Verdict",

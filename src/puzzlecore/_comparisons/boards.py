@@ -58,12 +58,39 @@ def _count(rng: random.Random) -> Case:
     return Case(tromino.Region(mask).count(), tromino.reference.count(mask))
 
 
-def _mask(rng: random.Random) -> list[list[int]]:
+def _listing(rng: random.Random) -> Case:
+    """The two lists have different orders and picks, so their lengths are compared."""
+    mask, distinct = _mask(rng, most_rows=6), rng.random() < 0.5
+    return Case(
+        named(len)(named(list)(tromino.Region(mask).tilings(distinct=distinct))),
+        named(len)(tromino.reference.tilings(mask, distinct=distinct)),
+    )
+
+
+def _distinct_count(rng: random.Random) -> Case:
+    half, step = _mask(rng, most_rows=3), rng.choice((1, -1))  # for a mirror, or a half turn
+    mask = half + [row[::step] for row in reversed(half)]
+    return Case(
+        tromino.Region(mask).count(distinct=True),
+        named(len)(tromino.reference.tilings(mask, distinct=True)),
+    )
+
+
+def _mask(rng: random.Random, most_rows: int = 12) -> list[list[int]]:
     """Make a small region whose area is a multiple of 3."""
-    rows, cols = rng.randint(2, 12), rng.randint(2, 7)
+    rows, cols = rng.randint(2, most_rows), rng.randint(2, 7)
     area = rows * cols // 3 * 3 - 3 * rng.randint(0, rows * cols // 24)
     cells = set(rng.sample(range(rows * cols), area))
     return [[int(row * cols + col in cells) for col in range(cols)] for row in range(rows)]
 
 
-MAKERS = (_square, _rectangle, _board_verdict, _region_verdict, _region, _count)
+MAKERS = (
+    _square,
+    _rectangle,
+    _board_verdict,
+    _region_verdict,
+    _region,
+    _count,
+    _listing,
+    _distinct_count,
+)

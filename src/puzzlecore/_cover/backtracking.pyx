@@ -102,7 +102,9 @@ cdef class Backtracker:
     def barren_branch(self):
         """Return the fewest placements laid from which no solution has come yet, or None."""
         cdef int32_t depth = self.barren_depth()
-        return self.chosen.base[:depth].copy() if depth < self.depth else None
+        if depth == self.depth or self.replay.count:
+            return None
+        return self.chosen.base[:depth].copy()
 
     def abandon(self):
         """Give up the barren branch, which the caller knows to have no solution."""

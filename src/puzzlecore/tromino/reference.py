@@ -1,12 +1,13 @@
 """The same tilings in plain Python: slow, short, and the oracle of the tests."""
 
 import itertools
+from collections.abc import Iterator
 from functools import cache
 from itertools import product
 
 from puzzlecore.errors import InputError, UntileableError
 
-__all__ = ["count", "tile", "tile_region", "verify"]
+__all__ = ["count", "tile", "tile_region", "tilings", "verify"]
 
 _Cell = tuple[int, int]
 _Board = list[list[int]]
@@ -96,6 +97,41 @@ def count(mask: list[list[bool]]) -> int:
         return sum(ways(cells - covered) for covered in _first_tiles(cells)) if cells else 1
 
     return ways(_cells_of(mask))
+
+
+def tilings(mask: list[list[bool]], *, distinct: bool = False) -> list[_Board]:
+    """List the tilings of a small region. `Region.tilings` has another order, and other picks.
+
+    Parameters
+    ----------
+    mask : list of list of bool
+        True on the region's cells.
+    distinct : bool
+        Whether to keep only one of those that are rotations or reflections of each other.
+
+    Returns
+    -------
+    list of list of list of int
+        For each tiling, each cell's tile number, and 0 outside.
+
+    Examples
+    --------
+    >>> tilings([[True] * 3] * 2)
+    [[[1, 1, 2], [1, 2, 2]], [[1, 2, 2], [1, 1, 2]]]
+    """
+
+    def ways(cells: frozenset[_Cell]) -> Iterator[list[set[_Cell]]]:
+        if not cells:
+            yield []
+            return
+        for covered in _first_tiles(cells):
+            for rest in ways(cells - covered):
+                yield [covered, *rest]
+
+    found = list(ways(_cells_of(mask)))
+    if distinct:
+        found = list({min(_images(tiles)): tiles for tiles in found}.values())
+    return [_numbered(tiles, len(mask), len(mask[0])) for tiles in found]
 
 
 def verify(board: _Board, mask: list[list[bool]] | None = None) -> bool:
@@ -207,6 +243,17 @@ def _first_tiles(cells: frozenset[_Cell]) -> list[set[_Cell]]:
         {(r, c), (r + 1, c - 1), (r + 1, c)},
     ]
     return [covered for covered in tiles if covered <= cells]
+
+
+def _images(tiles: list[set[_Cell]]) -> Iterator[tuple[tuple[_Cell, ...], ...]]:
+    """Turn and flip some tiles in all eight ways, each time moved into the top left corner."""
+    for down, across, is_transposed in product((1, -1), (1, -1), (False, True)):
+        moved = [[(down * r, across * c) for r, c in covered] for covered in tiles]
+        if is_transposed:
+            moved = [[(c, r) for r, c in covered] for covered in moved]
+        top = min((r for covered in moved for r, _ in covered), default=0)
+        left = min((c for covered in moved for _, c in covered), default=0)
+        yield tuple(sorted(tuple(sorted((r - top, c - left) for r, c in tile)) for tile in moved))
 
 
 def _search(cells: frozenset[_Cell], dead_ends: set[frozenset[_Cell]]) -> list[set[_Cell]] | None:

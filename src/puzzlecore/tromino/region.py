@@ -254,18 +254,20 @@ class Region:
         settings = Settings(0, _checked_effort(effort), thread_count(threads))
         return RegionTiling(self, *answers.cover(self._cells, settings))
 
-    def count(self, *, threads: int | None = None) -> int:
+    def count(self, *, distinct: bool = False, threads: int | None = None) -> int:
         """Count the tilings exactly. The time doubles with each cell of the shorter side.
 
         Parameters
         ----------
+        distinct : bool
+            Whether to count as one those that the region's rotations and reflections relate.
         threads : int, optional
             By default, as many as the process has cores.
 
         Returns
         -------
         int
-            The number of tilings; reflections and rotations count apart.
+            The number of tilings.
 
         Raises
         ------
@@ -277,10 +279,13 @@ class Region:
         --------
         >>> Region.rectangle(6).count()
         162
+        >>> Region.rectangle(6).count(distinct=True)
+        25
         """
-        from puzzlecore.tromino._search import answers
+        from puzzlecore.tromino._search import answers, burnside
 
-        return answers.count(self._cells, thread_count(threads))
+        count = burnside.count if distinct else answers.count
+        return count(self._cells, thread_count(threads))
 
     def sample(
         self, *, seed: int | np.random.Generator | None = None, one_based: bool = False
@@ -309,13 +314,15 @@ class Region:
 
         return RegionTiling(self, *answers.sample(self._cells, generator(seed), int(one_based)))
 
-    def tilings(self, *, distinct: bool = False) -> Iterator[RegionTiling]:
+    def tilings(self, *, distinct: bool = False, effort: int = 1) -> Iterator[RegionTiling]:
         """List every tiling once, as it is found, in bounded memory.
 
         Parameters
         ----------
         distinct : bool
             Whether to give only one of each set that the region's rotations and reflections relate.
+        effort : int
+            As for `tile`.
 
         Returns
         -------
@@ -332,19 +339,21 @@ class Region:
         Examples
         --------
         >>> sum(1 for tiling in Region.rectangle(6).tilings(distinct=True))
-        21
+        25
         """
-        batches = self._batches(distinct)
+        batches = self._batches(distinct, effort)
         return chain.from_iterable(
             each_row(_ListedTiling, (self, batch), len(batch.chosen)) for batch in batches
         )
 
-    def tiling_stacks(self, *, distinct: bool = False) -> Iterator[NDArray[np.uint32]]:
+    def tiling_stacks(
+        self, *, distinct: bool = False, effort: int = 1
+    ) -> Iterator[NDArray[np.uint32]]:
         """List the ids of the same tilings as `tilings`, many to an array, for work in bulk.
 
         Parameters
         ----------
-        distinct : bool
+        distinct, effort
             As for `tilings`.
 
         Returns
@@ -357,16 +366,16 @@ class Region:
         >>> np.concatenate(list(Region.rectangle(6).tiling_stacks())).shape
         (162, 6, 6)
         """
-        return chain.from_iterable(batch.stacks() for batch in self._batches(distinct))
+        return chain.from_iterable(batch.stacks() for batch in self._batches(distinct, effort))
 
-    def _batches(self, distinct: bool) -> Iterator[Batch]:
+    def _batches(self, distinct: bool, effort: int) -> Iterator[Batch]:
         from puzzlecore.tromino._search import listing
 
         try:
-            first = self.tile()
+            first = self.tile(effort=effort)
         except UntileableError:
             return iter(())
-        return listing.batches(self._cells, first.codes, distinct)
+        return listing.batches(self._cells, first.codes, distinct, _checked_effort(effort))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Region):
@@ -492,6 +501,8 @@ class RegionTiling(Tiling):
 
 class _ListedTiling(Listed, RegionTiling):
     """A tiling that is laid out when it is first used, since that takes longer than finding it."""
+
+    __class__ = RegionTiling  # type: ignore[assignment]  # so that it is pickled as one
 
     def __getattr__(self, name: str) -> Any:
         if "_layout" not in vars(self):

@@ -41,7 +41,7 @@ class Batch(NamedTuple):
         return self.placements.codes(self.chosen[row])
 
     def stacks(self) -> Iterator[Array]:
-        """Yield the boards of ids. Tiles are numbered by their first cells, as placements are not."""
+        """Yield the boards of ids. Tiles are numbered in the reading order of their first cells."""
         shape, size = self.placements.shape, math.prod(self.placements.shape)
         step = max(1, _STACK_CELLS // size)
         for start in range(0, len(self.chosen), step):
@@ -54,7 +54,7 @@ class Batch(NamedTuple):
             yield stack.reshape(-1, *shape)
 
 
-def batches(cells: Footprint, first: LazyArray, distinct: bool) -> Iterator[Batch]:
+def batches(cells: Footprint, first: LazyArray, distinct: bool, effort: int) -> Iterator[Batch]:
     """List the tilings, starting with the one whose codes are `first`."""
     what = f"listing the tilings of {with_article(board_name(cells.shape))} board"
     advice = "list those of a part, or vary its tiling with `tile(seed=...)`"
@@ -62,10 +62,10 @@ def batches(cells: Footprint, first: LazyArray, distinct: bool) -> Iterator[Batc
         raise TooLargeError(f"{what} is past the limit of 2^28 cells: {advice}")
     needed = _BYTES_PER_CELL * cells.area + _BYTES_PER_BOARD_CELL * math.prod(cells.shape)
     require_memory(needed, what, advice)
-    return _batches(first[:], distinct)
+    return _batches(first[:], distinct, Settings(effort=effort))
 
 
-def _batches(first: Array, distinct: bool) -> Iterator[Batch]:
+def _batches(first: Array, distinct: bool, settings: Settings) -> Iterator[Batch]:
     mask = first != 0
     placements = Placements(mask)
     order = _towards_the_last_cell(mask)
@@ -73,14 +73,14 @@ def _batches(first: Array, distinct: bool) -> Iterator[Batch]:
     rows, known = numbers[placements.rows], _laid_in(first, placements)
     search = Backtracker(rows, len(order))
     search.follow(known)
-    if distinct:
-        group = np.ascontiguousarray(numbers[symmetries(mask)[:, order]])
+    if distinct := distinct and len(group := symmetries(mask)) > 1:
+        group = np.ascontiguousarray(numbers[group[:, order]])
         representatives = Representatives(rows, group, known)
 
     while not search.is_done:
         chosen = search.next_batch(_PATIENCE + _PATIENCE_PER_CELL * len(order))
         if not len(chosen):
-            _steer(search, placements, mask)
+            _steer(search, placements, mask, settings)
         elif len(chosen := representatives.among(chosen) if distinct else chosen):
             yield Batch(placements, chosen)
 
@@ -92,11 +92,11 @@ def _towards_the_last_cell(mask: Array) -> Array:
     return np.lexsort((cols, -distances))
 
 
-def _steer(search: Backtracker, placements: Placements, mask: Array) -> None:
+def _steer(search: Backtracker, placements: Placements, mask: Array, settings: Settings) -> None:
     if (laid := search.barren_branch()) is None:
         return
     try:
-        rest = answers.tile(Bitmap.of(mask & (placements.codes(laid) == 0)), Settings())
+        rest = answers.tile(Bitmap.of(mask & (placements.codes(laid) == 0)), settings)
     except UntileableError:
         search.abandon()
     else:
