@@ -9,6 +9,7 @@ from benchmarks.harness import COMPILED, LIMIT, OTHER, PEER, REFERENCE
 PARTS = {
     "test_tromino.py": "Tiling rectangles",
     "test_regions.py": "Regions",
+    "test_listing.py": "Listing tilings",
     "test_cube.py": "Turning cubes",
     "test_solving.py": "Solving small cubes",
     "test_large_cubes.py": "Solving large cubes",
