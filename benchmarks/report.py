@@ -11,6 +11,7 @@ PARTS = {
     "test_regions.py": "Regions",
     "test_shuffle.py": "Random tilings",
     "test_pictures.py": "Overviews",
+    "test_listing.py": "Listing tilings",
     "test_cube.py": "Turning cubes",
     "test_solving.py": "Solving small cubes",
     "test_large_cubes.py": "Solving large cubes",

@@ -61,9 +61,25 @@ CASES = {
         " | --one-based",
     ),
     "tromino count": Case(
-        ["6", "5 --hole 2,2", "4 --holes holes.txt", "--region mask.txt"],
+        [
+            "6",
+            "5 --hole 2,2",
+            "4 --holes holes.txt | 7 --holes holes.txt",
+            "--region mask.txt | --region block.txt",
+        ],
         "--hole 1,2 | --holes holes.txt | --region mask.txt | --inside . | --lines 2-3"
-        " | --one-based",
+        " | --one-based | --distinct",
+    ),
+    "tromino list": Case(
+        [
+            "4x6",
+            "5 --hole 2,2",
+            "4 --holes holes.txt | 7 --holes holes.txt",
+            "--region mask.txt | --region block.txt",
+        ],
+        "--hole 1,2 | --holes holes.txt | --region mask.txt | --inside . | --lines 2-3"
+        " | --one-based | --distinct | --limit 1 | -o out.txt",
+        (outputs("txt npy"),),
     ),
     "tromino verify": Case(
         [
@@ -172,7 +188,7 @@ ALREADY_SO = {
     "--facelets": "--json|--by-centres|-o -",
     "--linear": r"out.fa|--length|--fold|--rows|--holds",
     "--lowercase": "apply 65 rU$",  # which says only that it is not solved
-    "--one-based": r"(tile|count) (6|--region)",  # no cell is named
+    "--one-based": r"(tile|count|list) (6|4x6|--region)",  # no cell is named
     "--optimal": "-n 2",
     "--random": "--seed",
     "--ring": "tile (6|8 --holes)",  # there is no lone hole
@@ -185,6 +201,7 @@ ALREADY_SO = {
 TEXTS = {
     "mask.txt": "####\n#.##\n####\n####\n",
     "untileable.txt": "#.##\n.###\n####\n###.\n",
+    "block.txt": "###\n###\n",
     "holes.txt": "0,0\n0,1\n1,0\n1,1\n",
     "board.txt": "Mine\n2 2 3 3\n2 0 1 3\n4 1 1 9\n4 4 9 9\n",
     "faulty.txt": "Mine\n2 2 3 3\n2 0 1 3\n4 1 1 9\n4 4 9 8\n",

@@ -109,11 +109,24 @@ def behaviour(thing):
     return thing if inspect.isfunction(thing) else (type(thing), thing)
 
 
+# Each release's search may find another tiling. This is the corner of the one that was pickled.
+SEARCHED = {
+    "tromino.Region.rectangle((2**32, 99), [(0, 0), (7, 98), (2**31, 50)]).tile().ids": (
+        "054eeab31cb1b854785e8b09429fc2b274ad99f829781115b6d996b408db4f85"
+    ),
+}
+
+
 @released("pickles")
 def test_pickles_load_and_behave(key, old):
     loaded = pickle.loads(base64.b64decode(old))
     again = pickle.loads(pickle.dumps(loaded))
-    assert behaviour(loaded) == behaviour(again) == behaviour(record.evaluate(key))
+    assert behaviour(loaded) == behaviour(again)
+    if digest := SEARCHED.get(key.partition(" # ")[0]):
+        assert record.digest([loaded[-50:, -50:]]) == digest
+        assert repr(loaded) == repr(record.evaluate(key))
+    else:
+        assert behaviour(loaded) == behaviour(record.evaluate(key))
 
 
 def test_pickles_load_where_nothing_has_been_imported():

@@ -2,6 +2,8 @@
 
 import random
 
+import numpy as np
+
 import puzzlecore.tromino
 from puzzlecore._comparisons.cases import Case, named
 
@@ -58,12 +60,65 @@ def _count(rng: random.Random) -> Case:
     return Case(tromino.Region(mask).count(), tromino.reference.count(mask))
 
 
-def _mask(rng: random.Random) -> list[list[int]]:
+def _thin_count(rng: random.Random) -> Case:
+    """A diagonal band, whose bounding box is too wide for the transfer matrix."""
+    rows, width = 3 * rng.randint(9, 12), rng.randint(3, 6)
+    mask = [[int(0 <= col - row < width) for col in range(rows + width)] for row in range(rows)]
+    return Case(tromino.Region(mask).count(), tromino.reference.count(mask))
+
+
+def _cover(rng: random.Random) -> Case:
+    rows, cols = rng.randint(1, 10), rng.randint(1, 7)
+    mask = [[int(rng.random() < 0.75) for _ in range(cols)] for _ in range(rows)]
+    return Case(tromino.Region(mask).cover().cells_left, tromino.reference.fewest_left(mask))
+
+
+def _listing(rng: random.Random) -> Case:
+    """The two lists have different orders and picks, so their lengths are compared."""
+    mask, distinct = _mask(rng, most_rows=6), rng.random() < 0.5
+    return Case(
+        named(len)(named(list)(tromino.Region(mask).tilings(distinct=distinct))),
+        named(len)(tromino.reference.tilings(mask, distinct=distinct)),
+    )
+
+
+def _distinct_count(rng: random.Random) -> Case:
+    half, step = _mask(rng, most_rows=3), rng.choice((1, -1))  # for a mirror, or a half turn
+    mask = half + [row[::step] for row in reversed(half)]
+    return Case(
+        tromino.Region(mask).count(distinct=True),
+        named(len)(tromino.reference.tilings(mask, distinct=True)),
+    )
+
+
+def _mask(rng: random.Random, most_rows: int = 12) -> list[list[int]]:
     """Make a small region whose area is a multiple of 3."""
-    rows, cols = rng.randint(2, 12), rng.randint(2, 7)
+    rows, cols = rng.randint(2, most_rows), rng.randint(2, 7)
     area = rows * cols // 3 * 3 - 3 * rng.randint(0, rows * cols // 24)
     cells = set(rng.sample(range(rows * cols), area))
     return [[int(row * cols + col in cells) for col in range(cols)] for row in range(rows)]
 
 
-MAKERS = (_square, _rectangle, _board_verdict, _region_verdict, _region, _count)
+def _shuffle(rng: random.Random) -> Case:
+    start = tromino.Tiling((6 * rng.randint(1, 2), rng.randint(2, 14)))
+    sweeps, seed = rng.randint(1, 4), rng.randrange(1000)
+    key = int(np.random.default_rng(seed).integers(2**63))
+    return Case(
+        start.shuffle(sweeps, seed=seed).codes.read(),
+        tromino.reference.shuffle(start.codes.read().tolist(), sweeps, key),
+    )
+
+
+MAKERS = (
+    _square,
+    _rectangle,
+    _board_verdict,
+    _region_verdict,
+    _region,
+    _count,
+    _listing,
+    _distinct_count,
+    _thin_count,
+    _cover,
+    _shuffle,
+)

@@ -78,7 +78,7 @@ def run_graph(
     from queue import SimpleQueue
 
     queue: SimpleQueue[list[Piece]] = SimpleQueue()  # of one piece each, or none for the end
-    counting, unfinished = threading.Lock(), 0
+    counting, unfinished, is_over = threading.Lock(), 0, False
 
     def put(pieces: Iterable[Piece], finished: int) -> None:
         nonlocal unfinished
@@ -97,7 +97,6 @@ def run_graph(
             is_over = True
             queue.put([])
 
-    is_over = False
     put(ready, 0)
     run_all(drain, range(threads), threads)
 

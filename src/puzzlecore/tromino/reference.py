@@ -1,12 +1,13 @@
 """The same tilings in plain Python: slow, short, and the oracle of the tests."""
 
 import itertools
+from collections.abc import Iterator
 from functools import cache
 from itertools import product
 
 from puzzlecore.errors import InputError, UntileableError
 
-__all__ = ["count", "tile", "tile_region", "verify"]
+__all__ = ["count", "fewest_left", "shuffle", "tile", "tile_region", "tilings", "verify"]
 
 _Cell = tuple[int, int]
 _Board = list[list[int]]
@@ -96,6 +97,69 @@ def count(mask: list[list[bool]]) -> int:
         return sum(ways(cells - covered) for covered in _first_tiles(cells)) if cells else 1
 
     return ways(_cells_of(mask))
+
+
+def fewest_left(mask: list[list[bool]]) -> int:
+    """Count the cells that a best cover of a small region leaves, by trying everything.
+
+    Parameters
+    ----------
+    mask : list of list of bool
+        True on the region's cells.
+
+    Returns
+    -------
+    int
+
+    Examples
+    --------
+    >>> fewest_left([[True] * 3] * 3)
+    3
+    """
+
+    @cache
+    def left(cells: frozenset[_Cell]) -> int:
+        if not cells:
+            return 0
+        with_a_tile = [left(cells - covered) for covered in _first_tiles(cells)]
+        return min([1 + left(cells - {min(cells)}), *with_a_tile])
+
+    return left(_cells_of(mask))
+
+
+def tilings(mask: list[list[bool]], *, distinct: bool = False) -> list[_Board]:
+    """List the tilings of a small region. `Region.tilings` has another order, and other picks.
+
+    Parameters
+    ----------
+    mask : list of list of bool
+        True on the region's cells.
+    distinct : bool
+        Whether to keep only one of those that are rotations or reflections of each other.
+
+    Returns
+    -------
+    list of list of list of int
+        For each tiling, each cell's tile number, and 0 outside.
+
+    Examples
+    --------
+    >>> tilings([[True] * 3] * 2)
+    [[[1, 1, 2], [1, 2, 2]], [[1, 2, 2], [1, 1, 2]]]
+    """
+
+    def ways(cells: frozenset[_Cell]) -> Iterator[list[set[_Cell]]]:
+        if not cells:
+            yield []
+            return
+        for covered in _first_tiles(cells):
+            for rest in ways(cells - covered):
+                yield [covered, *rest]
+
+    found = list(ways(_cells_of(mask)))
+    if distinct:
+        found = list({min(_images(tiles)): tiles for tiles in found}.values())
+    return [_numbered(tiles, len(mask), len(mask[0])) for tiles in found]
 
 
 def verify(board: _Board, mask: list[list[bool]] | None = None) -> bool:
@@ -209,6 +273,17 @@ def _first_tiles(cells: frozenset[_Cell]) -> list[set[_Cell]]:
     return [covered for covered in tiles if covered <= cells]
 
 
+def _images(tiles: list[set[_Cell]]) -> Iterator[tuple[tuple[_Cell, ...], ...]]:
+    """Turn and flip some tiles in all eight ways, each time moved into the top left corner."""
+    for down, across, is_transposed in product((1, -1), (1, -1), (False, True)):
+        moved = [[(down * r, across * c) for r, c in covered] for covered in tiles]
+        if is_transposed:
+            moved = [[(c, r) for r, c in covered] for covered in moved]
+        top = min((r for covered in moved for r, _ in covered), default=0)
+        left = min((c for covered in moved for _, c in covered), default=0)
+        yield tuple(sorted(tuple(sorted((r - top, c - left) for r, c in tile)) for tile in moved))
+
+
 def _search(cells: frozenset[_Cell], dead_ends: set[frozenset[_Cell]]) -> list[set[_Cell]] | None:
     """Try each tile that covers the first cell, then tile the rest."""
     if not cells:
@@ -236,3 +311,61 @@ def _bricks(rows: range, cols: range, beside_core: bool = False) -> list[set[_Ce
             first = {(r, c), (r, c + 1), (r + 1, c)}
             tiles += [first, set(product(range(r, r + height), range(c, c + width))) - first]
     return tiles
+
+
+def shuffle(codes: _Board, sweeps: int, key: int) -> _Board:
+    """Shuffle as `Tiling.shuffle` does on a board of up to 65,536 cells.
+
+    Parameters
+    ----------
+    codes : list of list of int
+        Each cell's code.
+    sweeps : int
+        How often the 5x5 window round each cell is retiled.
+    key : int
+        What `Tiling.shuffle` makes of its seed: ``np.random.default_rng(seed).integers(2**63)``.
+
+    Returns
+    -------
+    list of list of int
+        The new codes.
+
+    Examples
+    --------
+    >>> shuffle([[12, 13, 1], [14, 2, 3]], 1, 4)
+    [[4, 8, 9], [6, 7, 11]]
+    """
+    codes, rows, cols = [list(row) for row in codes], len(codes), len(codes[0])
+    for sweep, turn in product(range(sweeps), range(25)):
+        top, left = 2 * turn % 5, (turn + turn // 5) % 5
+        for row, col in product(range(top, rows, 5), range(left, cols, 5)):
+            downs = range(max(0, row - 2), min(rows - 1, row + 2))
+            acrosses = range(max(0, col - 2), min(cols - 1, col + 2))
+            tiles = (_coded(*place) for place in product(downs, acrosses, range(4)))
+            laid = [tile for tile in tiles if all(codes[r][c] == tile[r, c] for r, c in tile)]
+            ways = _coded_tilings(frozenset().union(*laid))
+            number = _splitmix(key, (sweep * (rows + 3) + row) * (cols + 3) + col) >> 32
+            for (r, c), code in ways[number * len(ways) >> 32].items():
+                codes[r][c] = code
+    return codes
+
+
+def _coded(top: int, left: int, missing: int) -> dict[_Cell, int]:
+    """Give the code of each cell of the tile in a 2x2 box."""
+    corners = (own for own in range(4) if own != missing)
+    return {(top + own // 2, left + own % 2): 4 * missing + own for own in corners}
+
+
+def _coded_tilings(cells: frozenset[_Cell]) -> list[dict[_Cell, int]]:
+    if not cells:
+        return [{}]
+    row, col = min(cells)
+    tiles = [_coded(row, col - (missing == 0), missing) for missing in range(4)]
+    fitting = [tile for tile in tiles if tile.keys() <= cells]
+    return [tile | rest for tile in fitting for rest in _coded_tilings(cells.difference(tile))]
+
+
+def _splitmix(key: int, counter: int) -> int:
+    bits = (key + counter * 0x9E3779B97F4A7C15) % 2**64
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+    return (bits ^ bits >> 27) * 0x94D049BB133111EB % 2**64

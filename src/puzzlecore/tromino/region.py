@@ -4,9 +4,10 @@ from __future__ import annotations  # naming np.random in a signature would impo
 
 import copyreg
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from itertools import chain
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,16 +19,21 @@ from puzzlecore._core.memory import require_memory
 from puzzlecore._core.slicing import Ranges, Window
 from puzzlecore._core.threads import thread_count
 from puzzlecore._core.words import counted
+from puzzlecore._cover.backtracking import Listed, each_row
 from puzzlecore._grids import footprints, masks, shapes
 from puzzlecore._grids.footprints import Bitmap, Footprint
 from puzzlecore._grids.pictures import overview
 from puzzlecore._grids.shapes import Cell, Size
 from puzzlecore._io.files import PathLike
+from puzzlecore.errors import UntileableError
 from puzzlecore.storage.files import is_stored
 from puzzlecore.tromino._layouts.tileable import why_untileable
 from puzzlecore.tromino._pictures.colouring import OUTSIDE_CODE, Colouring
 from puzzlecore.tromino._verifier.stores import recorded_region
 from puzzlecore.tromino.tiling import Tiling
+
+if TYPE_CHECKING:
+    from puzzlecore.tromino._search.listing import Batch
 
 __all__ = ["Region", "RegionTiling"]
 
@@ -188,7 +194,7 @@ class Region:
         Parameters
         ----------
         seed : int or numpy.random.Generator, optional
-            Varies the tiling. For a uniformly random one, see `sample`.
+            Makes the tiling random: close to uniform on up to 2**20 cells. `sample` is exact.
         effort : int
             How hard to try before giving up: each unit allows some seconds at a difficult place.
         threads : int, optional
@@ -217,19 +223,25 @@ class Region:
         if is_plain and not why_untileable(cells.shape, cells.first_gap()):
             return RegionTiling(self, cells, {}, 0)
         from puzzlecore.tromino._search import answers  # slow to load
-        from puzzlecore.tromino._search.sweep.stages import Settings
 
-        number = 0 if seed is None else int(generator(seed).integers(1, 2**63))
-        settings = Settings(number, effort, threads)
+        settings = answers.Settings(_seed_number(seed), effort, threads)
         return RegionTiling(self, *answers.tile(cells, settings, int(one_based)))
 
-    def cover(self, *, effort: int = 1, threads: int | None = None) -> RegionTiling:
+    def cover(
+        self,
+        *,
+        seed: int | np.random.Generator | None = None,
+        effort: int = 1,
+        threads: int | None = None,
+    ) -> RegionTiling:
         """Tile the region if that can be done, or else as much of it as can be found.
 
         Parameters
         ----------
-        effort, threads
+        seed, threads
             As for `tile`.
+        effort : int
+            How hard to try for a better cover, or for a proof that there is none.
 
         Returns
         -------
@@ -244,38 +256,43 @@ class Region:
         (18, 2, 2)
         """
         from puzzlecore.tromino._search import answers
-        from puzzlecore.tromino._search.sweep.stages import Settings
 
-        settings = Settings(0, _checked_effort(effort), thread_count(threads))
+        settings = answers.Settings(
+            _seed_number(seed), _checked_effort(effort), thread_count(threads)
+        )
         return RegionTiling(self, *answers.cover(self._cells, settings))
 
-    def count(self, *, threads: int | None = None) -> int:
-        """Count the tilings exactly. The time doubles with each cell of the shorter side.
+    def count(self, *, distinct: bool = False, threads: int | None = None) -> int:
+        """Count the tilings exactly. The time doubles with each cell of the region's width.
 
         Parameters
         ----------
+        distinct : bool
+            Whether to count as one those that the region's rotations and reflections relate.
         threads : int, optional
             By default, as many as the process has cores.
 
         Returns
         -------
         int
-            The number of tilings; reflections and rotations count apart.
+            The number of tilings.
 
         Raises
         ------
         TooLargeError
-            If the region spans more than 24 cells both ways, or is so long as to take hours,
+            If the region is somewhere over 24 cells wide, or is so long as to take hours,
             unless its area or `is_tileable` shows that the count is 0.
 
         Examples
         --------
         >>> Region.rectangle(6).count()
         162
+        >>> Region.rectangle(6).count(distinct=True)
+        25
         """
         from puzzlecore.tromino._search import answers
 
-        return answers.count(self._cells, thread_count(threads))
+        return answers.count(self._cells, distinct, thread_count(threads))
 
     def sample(
         self, *, seed: int | np.random.Generator | None = None, one_based: bool = False
@@ -304,6 +321,69 @@ class Region:
 
         return RegionTiling(self, *answers.sample(self._cells, generator(seed), int(one_based)))
 
+    def tilings(self, *, distinct: bool = False, effort: int = 1) -> Iterator[RegionTiling]:
+        """List every tiling once, as it is found, in bounded memory.
+
+        Parameters
+        ----------
+        distinct : bool
+            Whether to give only one of each set that the region's rotations and reflections relate.
+        effort : int
+            As for `tile`.
+
+        Returns
+        -------
+        iterator of RegionTiling
+            Empty if there is no tiling. The order is always the same, but may change in a release.
+
+        Raises
+        ------
+        UndecidedError
+            If `tile` cannot decide the region, or what is left of it at some point.
+        TooLargeError
+            If the search, which holds the region whole, does not fit in memory.
+
+        Examples
+        --------
+        >>> sum(1 for tiling in Region.rectangle(6).tilings(distinct=True))
+        25
+        """
+        batches = self._batches(distinct, effort)
+        return chain.from_iterable(
+            each_row(_ListedTiling, (self, batch), len(batch.chosen)) for batch in batches
+        )
+
+    def tiling_stacks(
+        self, *, distinct: bool = False, effort: int = 1
+    ) -> Iterator[NDArray[np.uint32]]:
+        """List the ids of the same tilings as `tilings`, many to an array, for work in bulk.
+
+        Parameters
+        ----------
+        distinct, effort
+            As for `tilings`.
+
+        Returns
+        -------
+        iterator of numpy.ndarray
+            Each has the shape (tilings, rows, columns).
+
+        Examples
+        --------
+        >>> np.concatenate(list(Region.rectangle(6).tiling_stacks())).shape
+        (162, 6, 6)
+        """
+        return chain.from_iterable(batch.stacks() for batch in self._batches(distinct, effort))
+
+    def _batches(self, distinct: bool, effort: int) -> Iterator[Batch]:
+        from puzzlecore.tromino._search import listing
+
+        try:
+            first = self.tile(effort=effort)
+        except UntileableError:
+            return iter(())
+        return listing.batches(self._cells, first.codes, distinct, _checked_effort(effort))
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Region):
             return NotImplemented
@@ -326,6 +406,10 @@ class Region:
         return overview.png_of(self._cells)
 
 
+def _seed_number(seed: int | np.random.Generator | None) -> int:
+    return 0 if seed is None else int(generator(seed).integers(1, 2**63))
+
+
 def _checked_effort(effort: int) -> int:
     return integer(effort, "effort", 1, shapes.MAX_EFFORT)
 
@@ -336,7 +420,7 @@ def footprint(region: Region | ArrayLike) -> Footprint:
 
 
 class RegionTiling(Tiling):
-    """A `Tiling` that `Region.tile`, `cover` or `sample` has made. Ids are 0 outside its region.
+    """A `Tiling` that a method of `Region` has made. Ids are 0 outside its region.
 
     A pickle holds the tiles themselves, so it opens as the same tiling in any release.
 
@@ -441,6 +525,18 @@ def _with_codes(tiling: Tiling, codes: Array) -> RegionTiling:
 
 
 Tiling._with_codes = _with_codes
+
+
+class _ListedTiling(Listed, RegionTiling):
+    """A tiling that is laid out when it is first used, since that takes longer than finding it."""
+
+    __class__ = RegionTiling  # type: ignore[assignment]  # so that it is pickled as one
+
+    def __getattr__(self, name: str) -> Any:
+        if "_layout" not in vars(self):
+            region, batch = self._batch
+            RegionTiling.__init__(self, region, region._cells, {"codes": batch.codes(self._row)}, 0)
+        return object.__getattribute__(self, name)
 
 
 def _deflated(values: Array) -> tuple[bytes, str, tuple[int, ...]]:

@@ -33,6 +33,10 @@ Inside = Annotated[
     str | None,
     typer.Option(metavar="MARK", help="A cell's mark in --region; in a picture, dark or light."),
 ]
+Effort = Annotated[int, typer.Option(metavar="E", help="Search E times as long before giving up.")]
+Distinct = Annotated[
+    bool, typer.Option("--distinct", help="Take a tiling's rotations and reflections as one.")
+]
 OneBased = Annotated[
     bool, typer.Option("--one-based", help="Count rows and columns from 1, not 0.")
 ]

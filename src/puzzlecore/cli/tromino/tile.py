@@ -20,6 +20,8 @@ from puzzlecore.cli._options import (
     suffix_of,
 )
 from puzzlecore.cli.tromino.options import (
+    Distinct,
+    Effort,
     Hole,
     Holes,
     Inside,
@@ -37,8 +39,6 @@ if TYPE_CHECKING:
     from puzzlecore.tromino import RegionTiling
 
 app = typer.Typer()
-
-Effort = Annotated[int, typer.Option(metavar="E", help="Search E times as long before giving up.")]
 
 _GRID_SIDE = 64
 _JSON_BYTES_PER_CELL = 80  # as a Python integer in a list, and then as text
@@ -138,8 +138,6 @@ def tile(
         raise InputError(f"--{flag} is for pictures: add -o NAME.png, .svg or .gif")
     if codes and suffix in _PICTURES:
         raise InputError("a picture shows tiles, not --codes: save those as .npy or .txt")
-    if partial and seed is not None and shuffle is None:
-        raise InputError("--partial takes no --seed, unless it is for --shuffle")
     wanted = region_of(size, hole, holes, region, inside, lines, one_based)
     ranges = slicing.resolve_solid(
         parse_window(window, wanted.shape, one_based), wanted.shape, "tile"
@@ -157,7 +155,7 @@ def tile(
     board: Any = None  # the result, if it can be read back
     started = time.perf_counter()
     if partial:
-        tiling = wanted.cover(effort=effort, threads=threads)
+        tiling = wanted.cover(seed=seed, effort=effort, threads=threads)
     else:
         try:
             tiling = wanted.tile(seed=seed, effort=effort, threads=threads, one_based=one_based)
@@ -254,16 +252,18 @@ def count(
     inside: Inside = None,
     lines: Lines = None,
     one_based: OneBased = False,
+    distinct: Distinct = False,
     threads: Threads = None,
     as_json: Json = False,
 ) -> None:
     """Count the tilings exactly.
 
-    The shorter side may be 24 at most.
+    The region may be 24 cells wide at most.
     """
     from decimal import Decimal
 
-    tilings = region_of(size, hole, holes, region, inside, lines, one_based).count(threads=threads)
+    wanted = region_of(size, hole, holes, region, inside, lines, one_based)
+    tilings = wanted.count(distinct=distinct, threads=threads)
     digits = str(Decimal(tilings))  # Python refuses to print an int of over 4,300 digits
     report({"count": digits}, digits, as_json)
 

@@ -15,14 +15,15 @@ from puzzlecore._grids.shapes import box_shape, whole_box
 from puzzlecore.errors import UndecidedError, UntileableError
 from puzzlecore.tromino._layouts.holes import BLOCK
 from puzzlecore.tromino._layouts.tileable import why_untileable
-from puzzlecore.tromino._search.count import counting, sampling
+from puzzlecore.tromino._search.count import choosing, sampling
 from puzzlecore.tromino._search.cover import huge, whole
 from puzzlecore.tromino._search.proofs import refusals
 from puzzlecore.tromino._search.proofs.windows import Problem, Refuted
+from puzzlecore.tromino._search.randomising import randomised
 from puzzlecore.tromino._search.sparse import patches
 from puzzlecore.tromino._search.sweep import stages
 from puzzlecore.tromino._search.sweep.repair import Stalled
-from puzzlecore.tromino._search.sweep.stages import Settings
+from puzzlecore.tromino._search.sweep.stages import Settings as Settings
 
 # With fewer cells than this for each hole, patches would make up most of the board anyway.
 _CELLS_PER_HOLE = 512
@@ -73,14 +74,17 @@ def _searched(cells: Footprint, settings: Settings) -> dict[str, Array]:
         except Stalled:
             if math.prod(cells.shape) > _LARGEST_RETRIED:
                 raise
-    if not sampling.is_quick(box_shape(cells.bounds())):
-        return {"codes": stages.solve(Problem(cells), settings)}
+    is_narrow = sampling.is_quick(box_shape(cells.bounds()))
     try:
-        return {"codes": stages.solve(Problem(cells), replace(settings, effort=0))}
-    except Stalled:  # the count decides every narrow region, though it gives no smaller window
-        if (codes := _sampled(cells, np.random.default_rng(settings.seed))) is None:
+        codes = stages.solve(Problem(cells), replace(settings, effort=0) if is_narrow else settings)
+    except Stalled:
+        if not is_narrow:
+            raise
+        # The count decides every narrow region, though it gives no smaller window.
+        if (drawn := choosing.sample(cells, np.random.default_rng(settings.seed))) is None:
             raise Refuted(cells.bounds()) from None
-        return {"codes": codes}
+        return {"codes": drawn}
+    return {"codes": randomised(codes, settings)}
 
 
 def _is_worth_patches(cells: Punctured, settings: Settings) -> bool:
@@ -110,32 +114,20 @@ def cover(cells: Footprint, settings: Settings) -> Answer:
                 f"to clear one by one: raise the effort from {settings.effort}"
             )
     codes, bound = whole.cover(cells, settings)
-    return Answer(Bitmap.of(codes), {"codes": codes}, max(least_left, bound))
+    return Answer(Bitmap.of(codes), {"codes": randomised(codes, settings)}, max(least_left, bound))
 
 
-def count(cells: Footprint, threads: int) -> int:
+def count(cells: Footprint, distinct: bool, threads: int) -> int:
     if _refusal_by_rule(cells):
         return 0
-    bounds = cells.bounds()
-    counting.check_countable(box_shape(bounds))
-    return counting.count(cells[bounds], threads)
+    return (choosing.count_distinct if distinct else choosing.count)(cells, threads)
 
 
 def sample(cells: Footprint, rng: np.random.Generator, base: int) -> Answer:
     if refusal := _refusal_by_rule(cells, base):
         raise refusal
-    sampling.check_samplable(box_shape(cells.bounds()))
-    if (codes := _sampled(cells, rng)) is None:
+    if (codes := choosing.sample(cells, rng)) is None:
         with suppress(UndecidedError):
             tile(cells, Settings(), base)  # for a reason that a person can check
         raise refusals.of_proof(cells, Refuted(cells.bounds()), base)
     return Answer(cells, {"codes": codes})
-
-
-def _sampled(cells: Footprint, rng: np.random.Generator) -> Array | None:
-    bounds = cells.bounds()
-    if (found := sampling.sample(cells[bounds], rng)) is None:
-        return None
-    codes = np.zeros(cells.shape, np.uint8)
-    codes[bounds] = found
-    return codes

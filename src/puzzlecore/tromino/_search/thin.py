@@ -1,4 +1,4 @@
-"""Decide a thin part of a board for certain, by the frontier engine."""
+"""Put a thin region, or a thin part of a board, to the frontier engine."""
 
 import math
 from typing import NamedTuple
@@ -7,8 +7,11 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore._cover import planning
+from puzzlecore._cover.decomposition import Decomposition
 from puzzlecore._cover.frontier import Frontier
-from puzzlecore._grids.shapes import Box, Cell
+from puzzlecore._grids.footprints import Footprint
+from puzzlecore._grids.keys import keys_in, keys_of, rows_and_cols
+from puzzlecore._grids.shapes import Box, Cell, whole_box
 from puzzlecore.tromino._search.board import Board
 from puzzlecore.tromino._search.placements import Placements
 
@@ -18,6 +21,33 @@ _WORK_PER_CELL = 4000  # states, for each unit of effort
 _LEAST_WORK = 1 << 24
 # Most states of a thin region cannot be reached, so its estimate may be so many times too high.
 _PESSIMISM = 100
+MAX_CELLS = 1 << 22  # that are planned whole, which takes some seconds
+_CROP = 64  # cells a side
+
+
+class Thin(NamedTuple):
+    placements: Placements
+    plan: Decomposition
+
+    def sample(self, seed: int, components: Array, memory: float) -> tuple[Array, Array]:
+        """Return uniformly random codes for some components, and the logarithms of their counts."""
+        chosen, totals = Frontier(self.plan, memory).sample(seed, np.where(components, np.inf, 0))
+        return self.placements.codes(chosen), totals
+
+
+def planned(cells: Footprint, most_states: float) -> Thin | None:
+    """Plan a region, unless it is too large, or its densest crop alone has over `most_states`."""
+    if cells.area > MAX_CELLS or not planning.fits(cells.area):
+        return None
+    keys = keys_in(cells[whole_box(cells.shape)])
+    if len(keys) > _CROP**2:
+        crops = keys_of(*((places - places.min()) // _CROP for places in rows_and_cols(keys)))
+        found, counts = np.unique(crops, return_counts=True)
+        densest = Placements(keys[crops == found[counts.argmax()]], cells.shape)
+        if densest.decomposed().estimates.sum() > most_states:
+            return None
+    placements = Placements(keys, cells.shape)
+    return Thin(placements, placements.decomposed())
 
 
 class Solved(NamedTuple):
@@ -31,7 +61,7 @@ def decide(board: Board, cell: Cell, effort: int) -> Solved | Box | None:
     Return None if the component is too wide for the effort.
     """
     free = board.free
-    if not planning.fits(np.count_nonzero(free)):
+    if not planning.fits(int(np.count_nonzero(free))):
         return None
     placements = Placements.on(free)
     placements.keep_live(board.live)

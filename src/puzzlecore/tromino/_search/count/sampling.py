@@ -11,9 +11,9 @@ from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import require_memory
 from puzzlecore._grids.shapes import Cell, board_name
 from puzzlecore.errors import TooLargeError
-from puzzlecore.tromino._search.count.frontier import (
+from puzzlecore.tromino._search.count.narrow import (
     MAX_WIDTH,
-    Frontier,
+    Narrow,
     check_width,
 )
 from puzzlecore.tromino._search.count.transfer import FLOOR, weigh_steps
@@ -52,9 +52,9 @@ def check_samplable(shape: Cell) -> None:
     if math.prod(shape) > MAX_SAMPLED_CELLS:
         raise TooLargeError(
             f"the region spans {board_name(shape)}, and sampling stops at {MAX_SAMPLED_CELLS} "
-            "cells: use `tile(seed=...)`, which is not uniform"
+            "cells: use `tile(seed=...)`, which is only close to uniform"
         )
-    advice = "use `tile(seed=...)`, which is not uniform"
+    advice = "use `tile(seed=...)`, which is only close to uniform"
     require_memory(sum(shape) * (16 << min(shape)), f"sampling {board_name(shape)} cells", advice)
 
 
@@ -64,37 +64,37 @@ def sample(mask: Array, rng: np.random.Generator) -> Array | None:
     From the last state backwards, each state before is chosen in proportion to its weight. The
     weights at the start of each row are checkpoints, from which the others are computed again.
     """
-    frontier = Frontier(mask)
-    codes = np.zeros((frontier.rows, frontier.width), np.uint8)
-    with progress.task("sampling", 2 * (frontier.rows - 1)) as advance:
-        checkpoints = [frontier.start(np.float64)]
-        for row in range(frontier.rows - 1):
+    narrow = Narrow(mask)
+    codes = np.zeros((narrow.rows, narrow.width), np.uint8)
+    with progress.task("sampling", 2 * (narrow.rows - 1)) as advance:
+        checkpoints = [narrow.start(np.float64)]
+        for row in range(narrow.rows - 1):
             checkpoints.append(checkpoints[-1].copy())
-            for step in range(row * frontier.width, (row + 1) * frontier.width):
-                weigh_steps(checkpoints[-1], frontier.inside, step, step + 1)
+            for step in range(row * narrow.width, (row + 1) * narrow.width):
+                weigh_steps(checkpoints[-1], narrow.inside, step, step + 1)
             advance(1)
-        state = frontier.size - 1
+        state = narrow.size - 1
         if not checkpoints[-1][state]:
             return None
-        for row in reversed(range(frontier.rows - 1)):
+        for row in reversed(range(narrow.rows - 1)):
             if checkpoints.pop()[state] <= FLOOR:
                 raise TooLargeError("this region's tilings are too unevenly spread to be sampled")
-            state = _trace_back(frontier, row, checkpoints[-1], state, rng, codes)
+            state = _trace_back(narrow, row, checkpoints[-1], state, rng, codes)
             advance(1)
-    return np.ascontiguousarray(_TRANSPOSED_CODES[codes.T]) if frontier.is_transposed else codes
+    return np.ascontiguousarray(_TRANSPOSED_CODES[codes.T]) if narrow.is_transposed else codes
 
 
 def _trace_back(
-    frontier: Frontier, row: int, start: Array, state: int, rng: np.random.Generator, codes: Array
+    narrow: Narrow, row: int, start: Array, state: int, rng: np.random.Generator, codes: Array
 ) -> int:
     """Choose the tiles of a row of boxes, given the state after it. Return the state before it."""
     layers = [start]
-    for step in range(row * frontier.width, (row + 1) * frontier.width - 2):
+    for step in range(row * narrow.width, (row + 1) * narrow.width - 2):
         layers.append(layers[-1].copy())
-        weigh_steps(layers[-1], frontier.inside, step, step + 1)
-    state = state >> 1 | frontier.size >> 1
-    for col in reversed(range(frontier.width - 1)):
-        predecessors = _PREDECESSORS[int(frontier.inside[row + 1, col + 1])][state >> col & 7]
+        weigh_steps(layers[-1], narrow.inside, step, step + 1)
+    state = state >> 1 | narrow.size >> 1
+    for col in reversed(range(narrow.width - 1)):
+        predecessors = _PREDECESSORS[int(narrow.inside[row + 1, col + 1])][state >> col & 7]
         states = [state & ~(7 << col) | bits << col for bits, _ in predecessors]
         totals = np.cumsum(layers[col][states])
         chosen = int(np.searchsorted(totals / totals[-1], rng.random(), "right"))

@@ -17,11 +17,11 @@ def check_width(shape: Cell, done: str) -> None:
     if min(shape) > MAX_WIDTH:
         raise TooLargeError(
             f"the region spans {board_name(shape)}, and tilings can be {done} only if the "
-            f"shorter side is at most {MAX_WIDTH}"
+            f"shorter side is at most {MAX_WIDTH}, or if it is thin all over"
         )
 
 
-class Frontier:
+class Narrow:
     """A mask with its shorter side across, and the steps that go down it."""
 
     def __init__(self, mask: Array) -> None:
