@@ -15,8 +15,9 @@ def keys_of(rows: Array, cols: Array) -> Array:
     return keys
 
 
-def keys_in(mask: Array) -> Array:
-    return keys_of(*np.divmod(np.flatnonzero(mask), mask.shape[1]))
+def keys_in(mask: Array, top: int = 0) -> Array:
+    rows, cols = np.divmod(np.flatnonzero(mask), mask.shape[1])
+    return keys_of(rows + top, cols)
 
 
 def rows_and_cols(keys: Array) -> tuple[Array, Array]:

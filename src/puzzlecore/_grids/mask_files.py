@@ -2,11 +2,13 @@
 
 import os
 import warnings
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from puzzlecore._core.arguments import Array
+from puzzlecore._core.memory import require_memory
 from puzzlecore._core.words import counted
 from puzzlecore._grids.footprints import Bitmap
 from puzzlecore._grids.mask_text import parse_mask
@@ -24,8 +26,9 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 MAX_BYTES = 256 << 20
-MAX_PIXELS = 8192 * 8192
+MAX_SIDE, MAX_PNG_SIDE = 8192, 16384  # of a square with the most pixels that are decoded
 
+_BYTES_PER_PIXEL = 16  # in colour and with opacity, as it is converted
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM")
 _MAGIC = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"BM", b"RIFF")
 _TIFF_MAGIC = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")  # the last two are BigTIFF's
@@ -86,7 +89,7 @@ def _may_be_holes(cells: Bitmap) -> bool:
     rows, cols = cells.shape
     if cells.area <= min(rows * cols // 8, max(rows, cols)):
         return True
-    if 2 * cells.area >= rows * cols or rows * cols > MAX_PIXELS:
+    if 2 * cells.area >= rows * cols or rows * cols > MAX_SIDE**2:
         return False
     mask = cells[whole_box(cells.shape)]
     links = np.count_nonzero(mask[1:] & mask[:-1]) + np.count_nonzero(mask[:, 1:] & mask[:, :-1])
@@ -94,29 +97,39 @@ def _may_be_holes(cells: Bitmap) -> bool:
 
 
 def _is_picture(path: PathLike) -> bool:
+    return _start_of(path).startswith(_MAGIC + _TIFF_MAGIC + _NETPBM_MAGIC)
+
+
+def _start_of(path: PathLike) -> bytes:
     if path == "-" or not os.path.isfile(path):  # looking into a pipe would use it up
-        return False
+        return b""
     try:
         with open(path, "rb") as file:
-            return file.read(4).startswith(_MAGIC + _TIFF_MAGIC + _NETPBM_MAGIC)
+            return file.read(4)
     except OSError:
-        return False  # reading it as text will say why
+        return b""  # reading it as text will say why
 
 
 def _read_picture(path: PathLike, inside: Any) -> tuple[Array, list[str]]:
-    from PIL import Image, ImageOps
+    from PIL import Image, ImageOps, PngImagePlugin
 
+    # Image.open has a lower limit, which can be raised only for the whole process.
+    is_png = _start_of(path).startswith(_MAGIC[0])
+    opened = PngImagePlugin.PngImageFile if is_png else partial(Image.open, formats=_FORMATS)
+    side = MAX_PNG_SIDE if is_png else MAX_SIDE
     too_large = TooLargeError(
-        f"{name_of(path)} has more than the {MAX_PIXELS} pixels (8192x8192) that are decoded: "
+        f"{name_of(path)} has more than the {side**2} pixels ({side}x{side}) that are decoded: "
         "scale it down, or save the mask as .npy"
     )
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of large pictures, and of damage that does no harm
         try:
-            with Image.open(path, formats=_FORMATS) as image:
-                if image.width * image.height > MAX_PIXELS:
+            with opened(os.fspath(path)) as image:
+                if (pixels := image.width * image.height) > side**2:
                     raise too_large
-                return _cells_of(ImageOps.exif_transpose(image) or image, inside)
+                require_memory(_BYTES_PER_PIXEL * pixels, "decoding this picture", "scale it down")
+                ImageOps.exif_transpose(image, in_place=True)
+                return _cells_of(image, inside)
         except Image.DecompressionBombError:
             raise too_large from None
         except InputError:
@@ -129,6 +142,8 @@ def _cells_of(image: "Image", inside: Any) -> tuple[Array, list[str]]:
     if image.mode.startswith("I") or image.mode == "F":  # grey in more bits than Pillow converts
         grey, white = np.asarray(image), 1 if image.mode == "F" else 65535
         opaque = grey != image.info.get("transparency", np.nan)
+    elif not image.has_transparency_data:
+        grey, opaque, white = np.asarray(image.convert("L")), np.asarray(True), 255
     else:
         grey, opacity = map(np.asarray, image.convert("RGBA").convert("LA").split())
         opaque, white = opacity >= _HALF, 255

@@ -15,6 +15,7 @@ Size: TypeAlias = int | tuple[int, int]
 
 MAX_SIDE = 2**32  # one more doubling and ids would outgrow uint64
 MAX_EFFORT = 10_000  # of a search: about a day at one difficult place
+_BAND_CELLS = 1 << 18
 _LONGEST_SPELT_SIDE = 65536  # a larger 2^k square is named by its power
 
 
@@ -88,6 +89,15 @@ def box_round(cell: Cell) -> Box:
 
 def whole_box(shape: tuple[int, ...]) -> Box:
     return slice(0, shape[0]), slice(0, shape[1])
+
+
+def bands_of(shape: Cell) -> list[Box]:
+    """Cut a board into bands of whole rows that stay in the cache."""
+    step = max(8, _BAND_CELLS // shape[1])
+    return [
+        (slice(top, min(top + step, shape[0])), slice(0, shape[1]))
+        for top in range(0, shape[0], step)
+    ]
 
 
 def box_shape(box: Box) -> Cell:

@@ -257,9 +257,8 @@ class Region:
         """
         from puzzlecore.tromino._search import answers
 
-        settings = answers.Settings(
-            _seed_number(seed), _checked_effort(effort), thread_count(threads)
-        )
+        effort, threads = _checked_effort(effort), thread_count(threads)
+        settings = answers.Settings(_seed_number(seed), effort, threads)
         return RegionTiling(self, *answers.cover(self._cells, settings))
 
     def count(self, *, distinct: bool = False, threads: int | None = None) -> int:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlecore._core.arguments import Array
+from puzzlecore._grids.footprints import Footprint
 from puzzlecore._grids.keys import keys_of, rows_and_cols
-from puzzlecore._grids.shapes import Box, Cell
+from puzzlecore._grids.shapes import Box, Cell, bands_of, box_shape, grown, shifted
 from puzzlecore.tromino._search.run_loops import copy_runs, roots
 
 
@@ -77,21 +78,14 @@ class Components:
         return cls(Runs(rows[::2], edges[::2], edges[1::2]), np.arange(len(mask) + 1))
 
     @classmethod
-    def linked(cls, mask: Array) -> "Components":
+    def linked(cls, cells: Footprint) -> "Components":
         """Join only the neighbours that one tile can cover: those that have a cell beside them."""
-        beside = np.zeros_like(mask)
-        beside[1:] = mask[:-1]
-        beside[:-1] |= mask[1:]
-        links = (beside[:, 1:] | beside[:, :-1]) & mask[:, 1:] & mask[:, :-1]
-        is_start, is_end = mask.copy(), mask.copy()
-        is_start[:, 1:] ^= links
-        is_end[:, :-1] ^= links
-        rows, starts = np.divmod(np.flatnonzero(is_start), mask.shape[1])
-        runs = Runs(rows, starts, np.flatnonzero(is_end) % mask.shape[1] + 1)
-        (upper, lower), is_wide = runs.touching(), runs.stops - starts > 1
+        bands = [_linked_runs(cells, band) for band in bands_of(cells.shape)]
+        runs = Runs(*map(np.concatenate, zip(*bands, strict=True)))
+        (upper, lower), is_wide = runs.touching(), runs.stops - runs.starts > 1
         is_linked = is_wide[upper] | is_wide[lower]
-        numbers = numbered(roots(len(rows), upper[is_linked], lower[is_linked]))
-        return cls(runs, np.arange(len(mask) + 1), numbers)
+        numbers = numbered(roots(len(runs.rows), upper[is_linked], lower[is_linked]))
+        return cls(runs, np.arange(cells.shape[0] + 1), numbers)
 
     @classmethod
     def of_rectangle(cls, shape: Cell, holes: Array) -> "Components":
@@ -142,3 +136,13 @@ class Components:
         for number in np.flatnonzero(self.surpluses).tolist():
             row, start, stop = (int(values[largest[number]]) for values in self._runs)
             yield number, (slice(*self._tops[row : row + 2].tolist()), slice(start, stop))
+
+
+def _linked_runs(cells: Footprint, band: Box) -> Runs:
+    outer = grown(band, 1, cells.shape)
+    rows = np.zeros((box_shape(band)[0] + 2, cells.shape[1] + 2), bool)
+    rows[shifted(outer, (1 - band[0].start, 1))] = cells[outer]
+    own, beside = rows[1:-1].ravel(), (rows[:-2] | rows[2:]).ravel()
+    links = own[:-1] & own[1:] & (beside[:-1] | beside[1:])
+    down, starts = np.divmod(np.flatnonzero(own[1:] ^ links), rows.shape[1])
+    return Runs(down + band[0].start, starts, np.flatnonzero(own[:-1] ^ links) % rows.shape[1])

@@ -24,7 +24,7 @@ class Allowance:
     def best_covers(
         self, plan: Decomposition, costs: Array, wanted: Array, per_cell: float
     ) -> tuple[Array, Array]:
-        """Solve the `wanted` components, the cheapest first, for `per_cell` states on average.
+        """Solve the `wanted` components, the cheapest first, unless they take over `per_cell`.
 
         Return the placements that are chosen, and mask the cells of the components that are solved.
         """
@@ -34,11 +34,12 @@ class Allowance:
             budgets[share] = np.inf
             return *frontier.cheapest(costs.astype(float), budgets), frontier.work
 
-        wanted = wanted[plan.estimates[wanted] <= _MOST_AT_ONCE]
+        most = np.minimum(per_cell * np.bincount(plan.components)[wanted], _MOST_AT_ONCE)
+        wanted = wanted[plan.estimates[wanted] <= most]
         wanted = wanted[np.argsort(plan.estimates[wanted], kind="stable")]
-        wanted = wanted[np.cumsum(plan.estimates[wanted]) <= min(self.left, per_cell * len(costs))]
+        wanted = wanted[np.cumsum(plan.estimates[wanted]) <= self.left]
         threads = self._threads if plan.estimates[wanted].sum() >= _WORTH_THREADS else 1
         shares = (wanted[first::threads] for first in range(threads))
         chosen, totals, work = zip(*map_ordered(solve, shares, threads), strict=True)
         self.left -= sum(work) + _PLANNING * len(costs)
-        return np.concatenate(chosen), ~np.isnan(totals).all(axis=0)[plan.components]
+        return np.concatenate(chosen), ~np.isnan(np.fmin.reduce(totals))[plan.components]

@@ -29,7 +29,7 @@ class Parts:
 
     def __init__(self, region: Footprint, allowance: Allowance) -> None:
         self._region, self._allowance = region, allowance
-        self._keys, self._codes = NO_KEYS, np.empty(0, np.uint8)
+        self._keys, self._codes, self._numbers = NO_KEYS, np.empty(0, np.uint8), np.empty(0, int)
 
     @property
     def holes(self) -> Array:
@@ -40,6 +40,14 @@ class Parts:
         """Return the keys and the codes of tiles so deep in parts that a sweep may miss them."""
         is_laid = (self._codes != 0) & (self._codes != _HOLE)
         return self._keys[is_laid], self._codes[is_laid]
+
+    def unexplained(self, left: Array) -> Array:
+        """Return those of a cover's cells `left` that are in no part with as many holes."""
+        numbers = np.append(self._numbers + 1, 0)[index_of(left, self._keys)]  # 0 is for no part
+        excess = np.bincount(numbers, minlength=self._numbers.max(initial=0) + 2)
+        np.subtract.at(excess, self._numbers[self._codes == _HOLE] + 1, 1)
+        unexplained: Array = left[excess[numbers] > 0]
+        return unexplained
 
     def grow(self, seeds: Array, level: int) -> bool:
         """Add the cells along the coast from `seeds`, and some inland. Each level goes further.
@@ -71,6 +79,7 @@ class Parts:
         codes[is_old & ~is_solved] = self._codes[before[is_old & ~is_solved]]
         is_kept = is_old | is_required & is_solved
         self._keys, self._codes = keys[is_kept], codes[is_kept]
+        self._numbers = plan.components[is_kept]
         return bool(is_solved.any())
 
     def _spread(self, seeds: Array, steps: int, is_coastal: bool = False) -> Array:

@@ -7,30 +7,37 @@ import numpy as np
 from puzzlecore._core.arguments import Array
 from puzzlecore._grids.footprints import Footprint
 from puzzlecore._grids.keys import keys_in, rows_and_cols
-from puzzlecore._grids.shapes import whole_box
+from puzzlecore._grids.shapes import bands_of
 from puzzlecore.tromino._search.cover import windows
 from puzzlecore.tromino._search.cover.allowance import Allowance
 from puzzlecore.tromino._search.cover.parts import LEVELS, Parts
-from puzzlecore.tromino._search.proofs.windows import Problem
+from puzzlecore.tromino._search.proofs.windows import Mask, Problem
 from puzzlecore.tromino._search.runs import Components
 from puzzlecore.tromino._search.sweep.stages import Settings, cover_most
 
+_CELLS_PER_STATE = 8  # of a board, that take as long to sweep as a state to look up
+_WORTH_WINDOWS = 0.005  # the share of the cells left that the bound does not account for
 _SIDES = range(16, 128)  # of the windows in each pass
 _PATIENCE = 8  # passes in a row that gain nothing, for each unit of effort
 
 
 def cover(cells: Footprint, settings: Settings) -> tuple[Array, int]:
     """Return the codes of tiles on most cells, and a number of cells that any tiles must leave."""
-    mask = cells[whole_box(cells.shape)]
-    codes, surplus = cover_most(Problem(mask), settings)
-    left = keys_in(mask & (codes == 0))
+    codes, surplus = cover_most(Problem(cells), settings, is_hasty=True)
+    left = _left_in(cells, codes)
     if len(left) == surplus:
         return codes, surplus
-    best = _Best(cells, codes, Components.linked(mask), left)
-    best.solve_parts(left, Allowance(mask.size, settings), settings)
-    if best.is_open.any():
-        best.retile_windows(Allowance(mask.size, settings), _PATIENCE * settings.effort)
+    best = _Best(cells, codes, Components.linked(cells), left)
+    best.solve_parts(left, Allowance(0, settings), settings)
+    if best.fewest.sum() - best.least.sum() > _WORTH_WINDOWS * best.fewest.sum():
+        allowance = Allowance(codes.size / _CELLS_PER_STATE, settings)
+        best.retile_windows(allowance, _PATIENCE * settings.effort)
     return codes, int(best.least.sum())
+
+
+def _left_in(cells: Mask, codes: Array) -> Array:
+    bands = bands_of((codes.shape[0], codes.shape[1]))
+    return np.concatenate([keys_in(cells[b] & (codes[b] == 0), b[0].start) for b in bands])
 
 
 class _Best:
@@ -50,23 +57,31 @@ class _Best:
         return is_open
 
     def solve_parts(self, left: Array, allowance: Allowance, settings: Settings) -> None:
-        parts = Parts(self._cells, allowance)
+        """Raise the bound level by level. Sweep again at the end, and whenever that is cheap."""
+        parts, is_swept = Parts(self._cells, allowance), False
+        sweeping = math.prod(self._cells.shape) / _CELLS_PER_STATE
         for level in LEVELS:
             left = left[self.is_open[self._components.numbers_at(left)]]
             if not len(left) or allowance.left <= 0:
                 break
-            if parts.grow(left, level):
-                holes = self._components.tally(parts.holes)
-                self.least = holes + (self.fewest - holes) % 3
-                if self.is_open.any():
-                    left = self._sweep_round(parts, settings)
+            if not parts.grow(left, level):
+                continue
+            holes = self._components.tally(parts.holes)
+            self.least = holes + (self.fewest - holes) % 3
+            if is_swept := bool(self.is_open.any()) and allowance.left > len(LEVELS) * sweeping:
+                allowance.left -= sweeping
+                left = self._sweep_round(parts, settings)
+            else:
+                left = parts.unexplained(left)
+        if self.is_open.any() and not is_swept:
+            self._sweep_round(parts, settings)
 
     def _sweep_round(self, parts: Parts, settings: Settings) -> Array:
         """Sweep the open components but for the parts' holes. Return the other cells left."""
         rest, (laid, tiles) = self._mask(self.is_open), parts.tiles()
         rest[rows_and_cols(parts.holes)] = rest[rows_and_cols(laid)] = False
         codes, _ = cover_most(Problem(rest), settings)
-        left = keys_in(rest & (codes == 0))
+        left = _left_in(rest, codes)
         codes[rows_and_cols(laid)] = tiles
         totals = self._components.tally(parts.holes) + self._components.tally(left)
         is_better = self.is_open & (totals < self.fewest)
@@ -78,7 +93,7 @@ class _Best:
         mask, fewest, last_gain = self._mask(self.is_open), math.inf, 0
         least = self.least[self.is_open].sum()
         for number, side in enumerate(_SIDES):
-            left = keys_in(mask & (self._codes == 0))
+            left = _left_in(mask, self._codes)
             if len(left) < fewest:
                 fewest, last_gain = len(left), number
             if fewest == least or allowance.left <= 0 or number >= last_gain + patience:

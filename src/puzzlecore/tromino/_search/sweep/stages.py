@@ -62,14 +62,14 @@ def solve(problem: Problem, settings: Settings) -> Array:
     return _codes(board, settings.threads)
 
 
-def cover_most(problem: Problem, settings: Settings) -> tuple[Array, int]:
+def cover_most(problem: Problem, settings: Settings, is_hasty: bool = False) -> tuple[Array, int]:
     """Return the codes of tiles on most cells, and a number of cells that any tiles must leave.
 
     Pruning assumes that all cells get covered, so it is left out.
     """
     board = _loaded(problem, settings.threads)
     order = _ordered(board, problem.secondary is not None, settings)
-    _sweep(order, settings, None)
+    _sweep(order, settings, None, is_hasty)
     return _codes(board, settings.threads), order.surplus
 
 
@@ -128,9 +128,14 @@ def _ordered(board: Board, has_secondary: bool, settings: Settings) -> Order:
     return Order(links, has_secondary, settings.seed)
 
 
-def _sweep(order: Order, settings: Settings, when_stuck: Callable[[Cell], None] | None) -> None:
+def _sweep(
+    order: Order,
+    settings: Settings,
+    when_stuck: Callable[[Cell], None] | None,
+    is_hasty: bool = False,
+) -> None:
     """Sweep every visit. Without `when_stuck`, a cell that is hard to cover is left."""
-    sweep = Sweep(order, settings.seed, when_stuck is None)
+    sweep = Sweep(order, settings.seed, when_stuck is None, is_hasty)
 
     def advance(visit: int) -> list[int]:
         cells, now_ready = sweep.advance(visit)

@@ -60,6 +60,7 @@ cdef class Sweep:
 
     If a cell cannot be covered by changes near it, a `lenient` sweep leaves it optional. Any other
     stops that visit, and adds it and the cell to `stuck`. Unless `seed` is 0, it varies the tiles.
+    A `hasty` sweep tries only the smallest changes.
     """
 
     cdef Order order
@@ -67,9 +68,11 @@ cdef class Sweep:
     cdef Visit* visits
     cdef uint64_t seed
     cdef bint lenient
+    cdef Py_ssize_t last_radius
     cdef readonly list first_ready, stuck
 
-    def __init__(self, Order order, uint64_t seed, bint lenient):
+    def __init__(self, Order order, uint64_t seed, bint lenient, bint hasty):
+        self.last_radius = FIRST_RADIUS if hasty else LAST_RADIUS
         self.order, self.board, self.seed, self.lenient = order, order.links.board, seed, lenient
         cdef Py_ssize_t count = order.visit_districts.length, width = order.across + 2
         cdef Py_ssize_t index, district, near
@@ -178,7 +181,7 @@ cdef class Sweep:
         if retile_by_backtracking(self.board.grid, cell):
             return True
         cdef Py_ssize_t radius = FIRST_RADIUS
-        while radius <= LAST_RADIUS:
+        while radius <= self.last_radius:
             if SATISFIABLE == retile_by_cdcl(
                 self.board, cell, radius, CONFLICTS_PER_RADIUS * radius, 0, work
             ):
