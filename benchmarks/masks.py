@@ -1,12 +1,13 @@
 """Seeded regions for the benchmarks and the tests. Each function returns an n x n bool mask.
 
 Tileable by construction: planted, caves, packing. Tileable at every size tried: aztec, staircase.
-Not guaranteed: holes, spaced, disc, rooms (their area is a multiple of 3).
+Not guaranteed: holes, spaced, disc, rooms, maze (their area is a multiple of 3), and coasts.
 """
 
 from functools import cache
 
 import numpy as np
+from PIL import Image
 
 CORNERS = ((0, 0), (0, 1), (1, 0), (1, 1))
 PERIOD = 120
@@ -155,4 +156,40 @@ def packing(n, rounds=3, seed=0):
                 fits &= ~view | (missing == k)
             for k, view in enumerate(views):
                 view |= fits & (missing != k)
+    return mask
+
+
+def coasts(n, seed=0):
+    """A map: the land where fractal noise is high, with peninsulas and islands of every size."""
+    rng, height = np.random.default_rng(seed), np.zeros((1, 1), np.float32)
+    while len(height) < n:
+        side = min(n, max(4, 2 * len(height)))
+        height = np.asarray(Image.fromarray(height).resize((side, side), Image.Resampling.BILINEAR))
+        height = height + rng.standard_normal((side, side), np.float32) * np.float32(side**-0.8)
+    step = max(1, n // 256)
+    return height > np.median(height[::step, ::step])
+
+
+def maze(n, width=3, loops=0, seed=0):
+    """Corridors between walls one cell thick. Without `loops`, one way joins any two places."""
+    rng, pitch = np.random.default_rng(seed), width + 1
+    mask, rooms = np.zeros((n, n), bool), (n + 1) // pitch
+
+    def join(one, other):
+        (top, bottom), (left, right) = np.sort([one, other], axis=0).T * pitch
+        mask[top : bottom + width, left : right + width] = True
+
+    path = [(0, 0)]
+    while path:
+        r, c = path[-1]
+        beside = (r, c + 1), (r + 1, c), (r, c - 1), (r - 1, c)
+        beside = [room for room in beside if min(room) >= 0 and max(room) < rooms]
+        if unseen := [room for room in beside if not mask[room[0] * pitch, room[1] * pitch]]:
+            path.append(unseen[rng.integers(len(unseen))])
+            join(*path[-2:])
+        else:
+            path.pop()
+    for r, c, down in rng.integers((rooms - 1, rooms - 1, 2), size=(loops, 3)):
+        join((r, c), (r + down, c + 1 - down))
+    mask.flat[np.flatnonzero(mask)[: np.count_nonzero(mask) % 3]] = False
     return mask

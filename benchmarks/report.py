@@ -9,6 +9,7 @@ from benchmarks.harness import COMPILED, LIMIT, OTHER, PEER, REFERENCE
 PARTS = {
     "test_tromino.py": "Tiling rectangles",
     "test_regions.py": "Regions",
+    "test_covers.py": "Best covers and thin regions",
     "test_shuffle.py": "Random tilings",
     "test_pictures.py": "Overviews",
     "test_listing.py": "Listing tilings",

@@ -72,9 +72,8 @@ def test_threads(race, side):
     if THREADS < 2:
         pytest.skip("needs two cores")
     tile = partial(ids_of, masks.planted(side, 0.1))
-    race(
-        f"Tile {side}² planted 10%, 2 threads", partial(tile, 2), [Rival("one thread", OTHER, tile)]
-    )
+    rival = Rival("one thread", OTHER, tile, faster=1.7)
+    race(f"Tile {side}² planted 10%, 2 threads", partial(tile, 2), [rival])
 
 
 def test_dense(race, long, scaled, times_r):
@@ -111,7 +110,7 @@ def test_memory(weigh, scratch, side):
 def placements(mask):
     boxes = (
         itertools.product((r, r + 1), (c, c + 1))
-        for r, c in np.ndindex(len(mask) - 1, len(mask) - 1)
+        for r, c in np.ndindex(mask.shape[0] - 1, mask.shape[1] - 1)
     )
     tiles = (tile for box in boxes for tile in itertools.combinations(box, 3))
     return [list(tile) for tile in tiles if all(mask[cell] for cell in tile)]

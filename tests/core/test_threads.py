@@ -9,8 +9,23 @@ from numpy.testing import assert_array_equal
 
 from puzzlecore import tromino
 from puzzlecore._core.interrupts import uninterrupted
-from puzzlecore._core.threads import map_ordered, run_all
+from puzzlecore._core.threads import map_ordered, run_all, run_graph
 from tests.support import linux_only, python, wait_until
+
+
+@pytest.mark.parametrize("threads", [1, 4])
+def test_a_graph_runs_each_piece_after_the_one_that_gave_it(threads):
+    done = []
+
+    def work(node):
+        assert node == 1 or node // 2 in done
+        done.append(node)
+        return [child for child in (2 * node, 2 * node + 1) if child < 500]
+
+    run_graph(work, [1], threads)
+    assert sorted(done) == list(range(1, 500))
+    with pytest.raises(ZeroDivisionError):
+        run_graph(lambda node: [node - 1 + 0 // node], [50], threads)
 
 
 def consume(work, pieces, threads):

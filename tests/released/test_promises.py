@@ -121,12 +121,12 @@ SEARCHED = {
 def test_pickles_load_and_behave(key, old):
     loaded = pickle.loads(base64.b64decode(old))
     again = pickle.loads(pickle.dumps(loaded))
-    assert behaviour(loaded) == behaviour(again)
+    assert (seen := behaviour(loaded)) == behaviour(again)
     if digest := SEARCHED.get(key.partition(" # ")[0]):
         assert record.digest([loaded[-50:, -50:]]) == digest
         assert repr(loaded) == repr(record.evaluate(key))
     else:
-        assert behaviour(loaded) == behaviour(record.evaluate(key))
+        assert seen == behaviour(record.evaluate(key))
 
 
 def test_pickles_load_where_nothing_has_been_imported():

@@ -108,3 +108,7 @@ def can_cover(mask, window):
             for way in grown
         }
     return bool(ways)
+
+
+def orientations(mask):
+    return [np.rot90(side, turns) for side in (mask, mask.T) for turns in range(4)]

@@ -228,7 +228,7 @@ def test_a_photograph_is_turned_upright(folder):
     assert np.array_equal(Region.read("a.jpg").mask()[8::16, 8::16], MASK)
 
 
-@pytest.mark.parametrize("side", [9000, 12_000, 100_000])
+@pytest.mark.parametrize("side", [16_385, 100_000])
 def test_a_picture_too_large_is_refused_before_it_is_decoded(folder, side):
     GREY.save("a.png")
     data = bytearray((folder / "a.png").read_bytes())
@@ -237,6 +237,20 @@ def test_a_picture_too_large_is_refused_before_it_is_decoded(folder, side):
     (folder / "a.png").write_bytes(data)
     with pytest.raises(TooLargeError, match="scale it down"):
         Region.read("a.png")
+
+
+@pytest.mark.parametrize("side", [9000, 14_000])
+def test_other_pictures_have_a_lower_limit(folder, side):
+    (folder / "a.pbm").write_bytes(b"P4 %d %d\n" % (side, side))
+    with pytest.raises(TooLargeError, match="8192x8192"):
+        Region.read("a.pbm")
+
+
+def test_the_largest_png_is_read(folder):
+    image = Image.new("1", (16384, 16384), 1)
+    image.paste(0, (1000, 2000, 16384, 16384))
+    image.save("a.png", compress_level=1)
+    assert Region.read("a.png").area == 15384 * 14384
 
 
 def test_damaged_blank_and_missing_pictures(folder):

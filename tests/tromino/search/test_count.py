@@ -5,9 +5,10 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from benchmarks import masks
 from puzzlecore import TooLargeError, UntileableError
 from puzzlecore.tromino import Region, reference
-from puzzlecore.tromino._search.count import frontier
+from puzzlecore.tromino._search.count import narrow
 from tests.support import vectors
 from tests.tromino import naive
 
@@ -19,7 +20,7 @@ def test_published_counts(simd):
 
 
 def test_any_mask_agrees_with_the_reference(simd, monkeypatch):
-    monkeypatch.setattr(frontier, "_PIECE_WORK", 500)
+    monkeypatch.setattr(narrow, "_PIECE_WORK", 500)
     rng, counts = np.random.default_rng(1), []
     for _ in range(200):
         mask = np.pad(rng.random(rng.integers(1, 9, 2)) > 0.06, rng.integers(0, 2))
@@ -103,3 +104,35 @@ def test_wide_and_long_regions_are_sampled(shape):
 def test_there_is_no_sample_without_a_tiling(rows, reason):
     with pytest.raises(UntileableError, match=reason):
         Region(rows).sample()
+
+
+def band(rows, width):
+    across = np.arange(rows + width) - np.arange(rows)[:, None]
+    return (across >= 0) & (across < width)
+
+
+@pytest.mark.parametrize("width", [3, 4, 5, 6])
+def test_a_thin_region_is_counted_whatever_its_bounding_box(width):
+    count = reference.count(band(60, width).tolist())
+    assert [Region(mask).count() for mask in naive.orientations(band(60, width))] == [count] * 8
+
+
+def test_the_counts_of_components_multiply():
+    assert Region(np.tile(np.pad(np.ones((6, 6), bool), (0, 1)), (30, 30))).count() == 162**900
+
+
+def test_a_thin_region_is_sampled_uniformly():
+    mask = np.zeros((40, 40), bool)
+    mask[:4, :6] = mask[-3:, -2:] = True
+    seen = Counter(Region(mask).sample(seed=seed).codes[:].tobytes() for seed in range(1440))
+    assert len(seen) == 36 == Region(mask).count()
+    assert sum((times - 40) ** 2 / 40 for times in seen.values()) < 70
+    maze = masks.maze(100, width=4)
+    assert naive.covers_exactly(Region(maze).sample(seed=1).ids[:], maze)
+
+
+@pytest.mark.parametrize("job", [Region.count, Region.sample])
+def test_a_wide_mask_is_refused(job):
+    for mask in masks.disc(60), masks.planted(600, 0.1):
+        with pytest.raises(TooLargeError, match="thin all over"):
+            job(Region(mask))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from puzzlecore import InputError, TooLargeError
 from puzzlecore._core import memory
-from puzzlecore._cover import symmetry
+from puzzlecore._cover import counting as general
 from puzzlecore.tromino import Region, RegionTiling, reference, verify
 from puzzlecore.tromino._search import listing
 from puzzlecore.tromino._search.count import counting
@@ -197,7 +197,7 @@ def test_a_distinct_count_is_refused_before_anything_is_counted(monkeypatch, sha
 
 
 @pytest.mark.parametrize(
-    ("module", "side", "cause"), [(memory, 24, "and 0 .* is free"), (symmetry, 6, "more memory")]
+    ("module", "side", "cause"), [(memory, 24, "and 0 .* is free"), (general, 6, "more memory")]
 )
 def test_a_distinct_count_that_outgrows_memory(monkeypatch, module, side, cause):
     monkeypatch.setattr(module, "free_memory", lambda: 0)

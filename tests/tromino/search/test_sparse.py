@@ -5,7 +5,7 @@ import pickle
 import numpy as np
 import pytest
 
-from puzzlecore import TooLargeError, UndecidedError, UntileableError, tromino
+from puzzlecore import TooLargeError, UntileableError, tromino
 from puzzlecore.tromino import Region, Tiling
 from puzzlecore.tromino._search import answers
 from puzzlecore.tromino._search.sparse import tiler
@@ -174,24 +174,6 @@ def test_a_narrow_board_is_solved_whole_if_it_fits():
     assert naive.covers_exactly(region.tile().ids[:], region.mask())
     with pytest.raises(TooLargeError, match="4x4294967295 board needs"):
         Region.rectangle((4, HUGE - 1), holes).tile()
-
-
-def test_a_cover_of_a_huge_board_stays_lazy():
-    cover = Region.rectangle(HUGE, [(0, 0), (HUGE - 1, HUGE - 1)]).cover()
-    assert cover.cells_left == cover.least_left == 2
-    assert tromino.verify(cover, window=np.s_[-30:, -30:])
-
-
-def test_a_huge_cover_gives_up_cells_at_obstacles(monkeypatch):
-    shut_in = Region.rectangle(HUGE, [(0, 1), (1, 0), (9, 9)])
-    cover = shut_in.cover()
-    assert (cover.cells_left, cover.least_left, cover.tile_at(0, 0)) == (1, 1, None)
-    cover = Region.rectangle(HUGE, [(HUGE - 1, HUGE - 4), (HUGE - 2, HUGE - 3)]).cover()
-    assert cover.cells_left == 2
-    assert tromino.verify(cover, window=np.s_[-30:, -30:])
-    monkeypatch.setattr(answers, "_MOST_GIVEN_UP", 0)
-    with pytest.raises(UndecidedError, match="too large to cover whole"):
-        shut_in.cover()
 
 
 def test_a_seed_varies_a_huge_board():
