@@ -33,8 +33,8 @@ from puzzlecore.tromino._search.runs import Component, Components
 from puzzlecore.tromino._search.sweep.links import Links
 from puzzlecore.tromino._search.sweep.ordering import Order
 
-# Shrinking takes some forty refutations, so larger windows stay as they were found.
-_LARGEST_SHRUNK = 1 << 18
+# Shrinking takes some forty refutations, which share a budget. Larger windows stay as they are.
+_SHRINKING_TRIALS, _LEAST_CONFLICTS, _LARGEST_SHRUNK = 40, 1000, 1 << 18
 _CUT_RADII = 1, 3  # a sweep gets stuck within a few cells of the cut to blame
 _NOWHERE = slice(0, 0), slice(0, 0)
 
@@ -78,7 +78,8 @@ class Problem:
         Pruning and areas are always tried. A search is too, in the component of a `focus`.
         """
         if self._refutes(window, focus, conflicts):
-            refutes = partial(self._refutes, focus=focus, conflicts=conflicts)
+            each = max(min(conflicts, _LEAST_CONFLICTS), conflicts // _SHRINKING_TRIALS)
+            refutes = partial(self._refutes, focus=focus, conflicts=each)
             raise Refuted(_shrunk(window, refutes), focus)
 
     def try_frontier(self, window: Box, focus: Cell, effort: int) -> None:
