@@ -20,7 +20,7 @@ from puzzlecore.tromino._search.count.narrow import MAX_WIDTH
 from puzzlecore.tromino._search.placements import Placements
 
 _UPDATES_PER_STATE = 16  # of the transfer matrix, which take as long as a state of the engine
-_PLANNING = 1 << 11  # updates that take as long as planning a cell
+_PLANNING, _PLANNING_PER_CELL = 1 << 22, 1 << 11  # updates that take as long
 _BYTES_PER_STATE = 4  # for the way back from each, of which about half are reached
 _BYTES_PER_BOX_CELL = 10
 
@@ -28,7 +28,7 @@ _BYTES_PER_BOX_CELL = 10
 def count(cells: Footprint, threads: int) -> int:
     bounds = cells.bounds()
     most = min(counting.work_of(box_shape(bounds)) / _UPDATES_PER_STATE, general.MOST_WORK)
-    if most * _UPDATES_PER_STATE > _PLANNING * cells.area:
+    if most * _UPDATES_PER_STATE > _PLANNING + _PLANNING_PER_CELL * cells.area:
         found = thin.planned(cells, most)
         if found and general.work_of(found.plan) <= most:
             general.check(found.plan, "counting")
