@@ -59,6 +59,7 @@ nav:
       - docs/conventions.md
       - docs/tromino.md
       - docs/regions.md
+      - docs/polyomino.md
       - docs/cube.md
       - docs/solving.md
       - docs/searching.md
@@ -73,6 +74,7 @@ nav:
       - docs/reference/index.md
       - docs/reference/puzzlecore.md
       - docs/reference/tromino.md
+      - docs/reference/polyomino.md
       - docs/reference/cube.md
       - docs/reference/debruijn.md
       - docs/reference/storage.md

@@ -179,3 +179,62 @@ void shuffle(uint8_t *boxes, size_t side, size_t steps)
         }
     }
 }
+
+/* Count the tilings of a rectangle by a hashed frontier. A state has a bit for each cell from the
+ * present one on. Each shape is its cells as such bits, and its reach to the left, right and down.
+ * `tables` is room for two of 2^bits entries, and `lists` for the slots that each has in use. */
+typedef struct {
+    uint64_t key, count[3]; /* the key is the state plus 1 */
+} Ways;
+
+static void add_ways(Ways *table, uint32_t *list, size_t *length, size_t bits, uint64_t state,
+                     const uint64_t *count)
+{
+    size_t slot = state * 0x9E3779B97F4A7C15u >> (64 - bits);
+    while (table[slot].key && table[slot].key != state + 1)
+        slot = (slot + 1) & (((size_t)1 << bits) - 1);
+    if (!table[slot].key) {
+        table[slot].key = state + 1;
+        list[(*length)++] = (uint32_t)slot;
+    }
+    unsigned __int128 sum = 0;
+    for (int limb = 0; limb < 3; limb++) {
+        sum += (unsigned __int128)table[slot].count[limb] + count[limb];
+        table[slot].count[limb] = (uint64_t)sum;
+        sum >>= 64;
+    }
+}
+
+void count_by_frontier(size_t side, const uint64_t (*shapes)[4], size_t shape_count, Ways *tables,
+                       uint32_t *lists, size_t bits, uint64_t *total)
+{
+    const size_t size = (size_t)1 << bits;
+    size_t lengths[2] = {0, 0}, now = 0;
+    add_ways(tables, lists, lengths, bits, 0, (uint64_t[3]){1});
+    for (size_t cell = 0; cell < side * side; cell++, now ^= 1) {
+        const size_t row = cell / side, col = cell % side;
+        Ways *next = tables + (now ^ 1) * size;
+        uint32_t *list = lists + (now ^ 1) * size;
+        uint64_t moves[64];
+        size_t move_count = 0;
+        for (size_t i = 0; i < shape_count; i++)
+            if (col >= shapes[i][1] && col + shapes[i][2] < side && row + shapes[i][3] < side)
+                moves[move_count++] = shapes[i][0];
+        for (size_t i = 0; i < lengths[now]; i++) {
+            Ways *ways = tables + now * size + lists[now * size + i];
+            const uint64_t state = ways->key - 1;
+            if (state & 1)
+                add_ways(next, list, lengths + (now ^ 1), bits, state >> 1, ways->count);
+            else
+                for (size_t move = 0; move < move_count; move++)
+                    if (!(state & moves[move]))
+                        add_ways(next, list, lengths + (now ^ 1), bits, (state | moves[move]) >> 1,
+                                 ways->count);
+            *ways = (Ways){0};
+        }
+        lengths[now] = 0;
+    }
+    for (int limb = 0; limb < 3; limb++)
+        total[limb] = tables[now * size].count[limb];
+    tables[now * size] = (Ways){0};
+}

@@ -13,6 +13,7 @@ PARTS = {
     "test_shuffle.py": "Random tilings",
     "test_pictures.py": "Overviews",
     "test_listing.py": "Listing tilings",
+    "test_polyominoes.py": "Polyominoes",
     "test_cube.py": "Turning cubes",
     "test_solving.py": "Solving small cubes",
     "test_large_cubes.py": "Solving large cubes",

@@ -16,7 +16,7 @@ from tests.released import record
 from tests.support import COMMAND, python
 
 PACKAGE = Path(puzzlecore.__file__).parent
-FAMILIES = ["tromino", "cube", "debruijn"]
+FAMILIES = ["tromino", "polyomino", "cube", "debruijn"]
 # Each may import only those on earlier lines.
 LAYERS = [
     ["errors", "verdict"],
@@ -126,7 +126,7 @@ def test_private_code_imports_none_of_its_familys_public_modules(family):
     public = {name for name in MODULES if name.startswith(f"puzzlecore.{family}")}
     public = {"puzzlecore", *(name for name in public if not name.startswith(private))}
     used = {path: modules_used_by(path) for path in SOURCES if name_of(path).startswith(private)}
-    assert len(used) > 20
+    assert len(used) > (10 if family == "polyomino" else 20)
     assert not {path: names & public for path, names in used.items() if names & public}
 
 
@@ -148,7 +148,9 @@ def test_a_reference_owes_nothing_to_the_fast_path(family):
 def test_a_verifier_owes_nothing_to_the_producers():
     verifiers = [path for path in SOURCES if path.parent.name == "_verifier"]
     assert len(verifiers) > 10
-    producers = r"\._(layouts|search|engine|solvers|least|random|superstrings|tori)\b"
+    producers = (
+        r"\._(layouts|search|cover|problem|shapes|engine|solvers|least|random|superstrings|tori)\b"
+    )
     for path in verifiers:
         assert not [name for name in imports(path) if re.search(producers, name)]
 
@@ -156,7 +158,9 @@ def test_a_verifier_owes_nothing_to_the_producers():
 def test_commands_use_only_public_names_of_the_families():
     used = {name for path in (PACKAGE / "cli").rglob("*.py") for name in imports(path)}
     of_families = [
-        name for name in used if re.match(r"puzzlecore\.(tromino|cube|debruijn|storage)\.", name)
+        name
+        for name in used
+        if re.match(r"puzzlecore\.(tromino|polyomino|cube|debruijn|storage)\.", name)
     ]
     assert of_families
     for name in of_families:

@@ -1,6 +1,6 @@
-"""L-tromino tilings, Rubik's cubes and de Bruijn sequences at memory speed.
+"""L-tromino and polyomino tilings, Rubik's cubes and de Bruijn sequences at memory speed.
 
-Import a family to use it: ``from puzzlecore import tromino, cube, debruijn``.
+Import a family to use it: ``from puzzlecore import tromino, polyomino, cube, debruijn``.
 """
 
 from importlib import import_module
@@ -45,7 +45,7 @@ def __getattr__(name: str) -> Any:
     # Loaded on first use, so that the command line is running before NumPy is imported.
     if name == "LazyArray":
         return import_module("puzzlecore.lazy").LazyArray
-    if name in {"compare", "cube", "debruijn", "jit", "storage", "tromino"}:
+    if name in {"compare", "cube", "debruijn", "jit", "polyomino", "storage", "tromino"}:
         return import_module(f"puzzlecore.{name}")
     if name == "__version__":
         return import_module("importlib.metadata").version("puzzlecore")

@@ -8,16 +8,21 @@ from typing import Any
 
 import numpy as np
 
-from puzzlecore._comparisons import boards, cubes, sequences
+from puzzlecore._comparisons import boards, cubes, polyominoes, sequences
 from puzzlecore._core import progress
 from puzzlecore._core.arguments import integer
 from puzzlecore.errors import InputError, UntileableError
 
 __all__ = ["FAMILIES", "Comparison", "run"]
 
-FAMILIES = ("tromino", "cube", "debruijn")
+FAMILIES = ("tromino", "polyomino", "cube", "debruijn")
 
-_MAKERS = {"tromino": boards.MAKERS, "cube": cubes.MAKERS, "debruijn": sequences.MAKERS}
+_MAKERS = {
+    "tromino": boards.MAKERS,
+    "polyomino": polyominoes.MAKERS,
+    "cube": cubes.MAKERS,
+    "debruijn": sequences.MAKERS,
+}
 
 
 @dataclass(frozen=True)

@@ -40,6 +40,11 @@ ALPHABETS = "-k 3 | -a cba | --words c,b,a"
 SLOW = "rUF2L'DB2R'UF"  # which two phases do not solve in the fewest moves
 TURNED = cube.Cube(3).apply(SLOW).facelets()
 COLOURED = TURNED.translate(str.maketrans("URFDLB", "WRGYOB"))
+POLYOMINO = (
+    "--tiles I1 | --each 1 | --no-rotate | --no-reflect | --hole 1,2 | --holes holes.txt"
+    " | --region mask.txt | --inside . | --lines 2-3 | --one-based"
+)
+POLYOMINO_LOOKS = "--cell 9 | --names | --palette red,tan"
 CASES = {
     "tromino tile": Case(
         [
@@ -80,6 +85,31 @@ CASES = {
         "--hole 1,2 | --holes holes.txt | --region mask.txt | --inside . | --lines 2-3"
         " | --one-based | --distinct | --limit 1 | -o out.txt",
         (outputs("txt npy"),),
+    ),
+    "polyomino tile": Case(
+        [
+            "4 --tiles L4,J4,O4 | 3x4 --tiles T4 | 2x4 --tiles J4",
+            "--region mask.txt --tiles L3,I3,L4 | --region untileable.txt --tiles L4,I3",
+        ],
+        f"{POLYOMINO} | {POLYOMINO_LOOKS} | --seed 1 | --uniform | --shuffle 9 | --partial"
+        " | -o out.txt | --verify",
+        ([*outputs("txt npy png svg"), "--partial"],),
+    ),
+    "polyomino count": Case(
+        ["4 --tiles L4,O4", "--region mask.txt --tiles L3,I3,L4 | --region block.txt --tiles I2"],
+        f"{POLYOMINO} | --distinct",
+    ),
+    "polyomino list": Case(
+        ["4 --tiles L4,O4", "--region mask.txt --tiles L3,I3,L4 | --region block.txt --tiles I2"],
+        f"{POLYOMINO} | {POLYOMINO_LOOKS} | --distinct | --limit 1 | --columns 1 | -o out.txt",
+        (outputs("txt npy png"),),
+    ),
+    "polyomino verify": Case(
+        [
+            "board.txt --tiles L3 --hole 1,1 | faulty.txt --tiles L3 | ells.txt --tiles L4",
+            "answers --tiles L3,I1,L4",
+        ],
+        f"{POLYOMINO} | --size 5 | --region-lines 1-2 | --strict",
     ),
     "tromino verify": Case(
         [
@@ -206,6 +236,7 @@ TEXTS = {
     "board.txt": "Mine\n2 2 3 3\n2 0 1 3\n4 1 1 9\n4 4 9 9\n",
     "faulty.txt": "Mine\n2 2 3 3\n2 0 1 3\n4 1 1 9\n4 4 9 8\n",
     "notched.txt": "Mine\n0 0 1 1\n0 0 2 1\n3 2 2 9\n3 3 9 9\n",
+    "ells.txt": "1 1 1 2\n1 2 2 2\n",
     "scrambles.txt": f"{SLOW}\nF\n",
     "words.txt": "abc\nbca\n",
     "phrases.txt": "a b c\nb c a\n",
@@ -232,7 +263,7 @@ def write_inputs():
     for suffix in "npy", "png":
         debruijn.Torus(2, (2, 2)).save(f"grid.{suffix}")
     os.mkdir("answers")
-    for name in "board.txt", "faulty.txt", "codes.txt", "notched.txt":
+    for name in "board.txt", "faulty.txt", "codes.txt", "notched.txt", "ells.txt":
         shutil.copy(name, "answers")
     os.mkdir("art")
     for shade, name in enumerate(["blank", "X", "O"]):

@@ -17,7 +17,7 @@ import numpy as np
 import typer
 
 import puzzlecore
-from puzzlecore import compare, cube, debruijn, tromino
+from puzzlecore import compare, cube, debruijn, polyomino, tromino
 from puzzlecore.cli.app import app
 from tests.support import DATA
 
@@ -52,6 +52,10 @@ PICKLED = [
     "tromino.Region.rectangle((2**32, 99), [(0, 0), (7, 98), (2**31, 50)]).tile().ids",
     "tromino.Region.rectangle(6).sample(seed=1).picture()",
     "raised(tromino.Region(['##.#', '#.##', '##..', '##..']).tile)",
+    "polyomino.Tile(['#.', '##'], 'corner')",
+    "polyomino.Puzzle((2, 3), 'I1 I2', each={'I1': (0, 2)})",
+    "polyomino.Puzzle(['###', '#..'], 'I1 I3', each=1).tile()",
+    "polyomino.Puzzle((1, 2), 'I2').tile().picture(names=True)",
     "cube.Algorithm('')",
     "cube.Algorithm('R2U2')",
     "cube.Algorithm('F [R, (U M)3]2 [x: 2-3Rw]').inverse()",
@@ -121,7 +125,8 @@ def digest(arrays):
 
 
 def evaluate(source):
-    return eval(source, {**globals(), "compare": compare, "debruijn": debruijn, "tromino": tromino})
+    families = {"debruijn": debruijn, "polyomino": polyomino, "tromino": tromino}
+    return eval(source, {**globals(), "compare": compare, **families})
 
 
 def seeded_output(source):

@@ -10,7 +10,7 @@ import sys
 import numpy as np
 import pytest
 
-from puzzlecore import LazyArray, PuzzleError, cube, debruijn, tromino
+from puzzlecore import LazyArray, PuzzleError, cube, debruijn, polyomino, tromino
 from tests.released import record
 from tests.support import ROOT, python
 
@@ -87,7 +87,9 @@ def behaviour(thing):
         case LazyArray():
             corner = (slice(-50, None),) * thing.ndim
             return repr(thing), thing[corner].tolist(), thing.dtype
-        case tromino.Picture() | cube.Picture():
+        case polyomino.Puzzle():
+            return repr(thing), thing.tiles, thing.count()
+        case tromino.Picture() | polyomino.Picture() | cube.Picture():
             return thing.size, thing.svg(), thing.png()
         case cube.Algorithm():  # which may not suit a cube of some orders
             turned = [outcome(lambda n=n: cube.Cube(n).apply(thing)) for n in (3, 4, 5)]

@@ -9,6 +9,7 @@ from puzzlecore._core import progress
 from puzzlecore._core.memory import free_memory, require_memory
 from puzzlecore._cover.decomposition import Decomposition
 from puzzlecore._cover.frontier import Frontier
+from puzzlecore._cover.quotas import Tallies
 from puzzlecore.errors import TooLargeError
 
 MOST_WORK = 1 << 36  # estimated states: about an hour
@@ -32,15 +33,15 @@ def check(plan: Decomposition, what: str) -> None:
     require_memory(2 * int(table_bytes.max(initial=0)), what, _ADVICE)
 
 
-def count(plan: Decomposition, what: str) -> int:
-    """Multiply the counts of the components of a plan that has passed `check`."""
-    frontier, counts = Frontier(plan, free_memory()), []
-    with progress.task("counting", len(plan.estimates)) as advance:
-        for component in plan.estimates.argsort():
+def count(plan: Decomposition, what: str, tallies: Tallies | None = None) -> int:
+    """Multiply the counts of a plan's components."""
+    counts = []
+    with progress.task("counting", len(plan.components)) as advance:
+        frontier = Frontier(plan, free_memory(), tallies, advance)
+        for component in frontier.estimates.argsort():
             if (found := frontier.count(component, math.inf)) is None:
                 raise TooLargeError(f"{what} needs more memory than is free: {_ADVICE}")
             if not found:
                 return 0
             counts.append(found)
-            advance(1)
     return math.prod(number**times for number, times in Counter(counts).items())

@@ -20,4 +20,5 @@ cdef class Decomposition:
     cdef Move* moves
     cdef int32_t[::1] first_steps  # of each component, and after the last
     cdef readonly Py_ssize_t placement_count
+    cdef readonly int state_bits  # that any step uses
     cdef readonly object components, estimates

@@ -8,6 +8,7 @@ class EliminationTree:
 
 class Decomposition:
     placement_count: int
+    state_bits: int
     components: Array
     estimates: Array
     def __init__(self, tree: EliminationTree) -> None: ...

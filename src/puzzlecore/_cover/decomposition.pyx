@@ -20,7 +20,7 @@ from puzzlecore._native.union_find cimport find, unite
 
 
 cdef enum:
-    LARGEST_BAG = 63  # which leaves a bit for the cell itself
+    LARGEST_BAG = 62  # so that a state, with the cell itself, has 63 bits
     NONE = -1
 
 
@@ -182,6 +182,7 @@ cdef void lay_out_steps(
         step = &plan.steps[ends[cell]]
         step.cell, step.width = cell, tree.bag_start[rank + 1] - tree.bag_start[rank]
         step.bit = bits[cell] = lowest_bit(~taken)
+        plan.state_bits = max(plan.state_bits, step.bit + 1)
 
 
 cdef void list_moves(

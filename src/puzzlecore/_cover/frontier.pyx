@@ -7,18 +7,24 @@ the cell passes on, and one that lacks it branches over the cell's placements.
 
 The value is the least cost of reaching the state, or the number of ways, or its logarithm. Except
 when counting, a state keeps one way back: the cheapest, or one drawn in proportion to its number.
+
+If the numbers of some tiles are limited, a state counts those too, and all components run as one.
 """
 
 cimport cython
 from libc.math cimport INFINITY, NAN, exp, fabs, log1p
-from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
 import numpy as np
 
 from puzzlecore._cover.decomposition cimport Decomposition, Move, Step
-from puzzlecore._cover.naturals cimport add_product
+from puzzlecore._cover.naturals cimport add, add_product
+from puzzlecore._cover.tables cimport (
+    PROBES, Origin, Slots, Table, Word, drain, entry_of, home_of, joined, slot_for,
+)
+from puzzlecore._native.simd cimport prefetch
 from puzzlecore._native.support cimport Buffer, Vector, append, check_signals, hashed, reserve
 
 
@@ -27,6 +33,11 @@ cdef enum Semiring:
     NUMBER
     LOG_NUMBER
 
+cdef enum Operation:
+    ELIMINATE
+    JOIN
+    CLOSE  # keep the states that have enough of each limited tile, and merge them
+
 cdef enum:  # how a run ends
     SOLVED
     NO_COVER
@@ -34,36 +45,9 @@ cdef enum:  # how a run ends
 
 cdef enum:
     NONE = -1
-    SIGNAL_INTERVAL = 1 << 22  # units of work
-    FEWEST_SLOTS = 16
-
-
-cdef struct Table:
-    Buffer states, values
-    Py_ssize_t length
-    Py_ssize_t first_origin
-    Py_ssize_t limbs, pitch  # of numbers: how many limbs are in use, and how many each one has
-    Py_ssize_t first_step  # of its subtree
-
-
-cdef struct Origin:
-    # Where a state came from: after a join, two states; otherwise one, and a placement or NONE.
-    int32_t state
-    int32_t other  # a second state is stored as ``joined(state)``
-
-
-cdef inline int32_t joined(int32_t state) noexcept nogil:
-    return -2 - state  # which is its own inverse
-
-
-cdef struct Filling:
-    # What the inner loops need of the table that is being made, by value so as to be in registers.
-    uint64_t* states
-    void* values
-    Origin* origins
-    int32_t* slots  # an open-addressed index of the states
-    int shift
-    int32_t length
+    SIGNAL_INTERVAL = 1 << 21  # units of work
+    CACHED_WORDS = 1 << 16
+    BLOCK = 256  # entries that take each move in turn
 
 
 @cython.final
@@ -71,25 +55,37 @@ cdef class Frontier:
     """Runs the components of a decomposition, in about `memory` bytes at most.
 
     A *budget* is the work after which a component is given up: a unit for each state looked at.
+    `advance` is told now and then how many more cells are done.
     """
 
     cdef Decomposition plan
     cdef double memory
+    cdef object advance
+    cdef readonly object estimates  # of each run
+    cdef const int32_t[::1] first_steps
+    cdef const uint64_t[::1] tally_steps
+    cdef uint64_t guards, past_most, at_least
+    cdef int tally_bits
+
     cdef Semiring semiring
     cdef Buffer stack, slots, origins
-    cdef Py_ssize_t depth, deepest, origin_count
+    cdef Py_ssize_t depth, deepest, origin_count, unreported
     cdef uint64_t draws
-    cdef double work_limit, next_signal_check
+    cdef double work_limit, until_signal_check
     cdef readonly double work
     cdef Py_ssize_t obstacle_start, obstacle_stop  # steps
 
-    def __init__(self, Decomposition plan, double memory):
-        self.plan, self.memory = plan, memory
+    def __init__(self, Decomposition plan, double memory, tallies=None, advance=None):
+        self.plan, self.memory, self.advance = plan, memory, advance
+        self.first_steps, self.estimates = plan.first_steps, plan.estimates
+        if tallies is not None:
+            self.tally_steps, self.guards, self.past_most, self.at_least, self.tally_bits = tallies
+            self.first_steps = np.array([0, len(plan.components)], np.int32)
+            self.estimates = plan.estimates.sum(keepdims=True)
 
     def __dealloc__(self):
         for depth in range(self.deepest):
-            free(self.table(depth).states.start)
-            free(self.table(depth).values.start)
+            free(self.table(depth).entries.start)
         free(self.stack.start)
         free(self.slots.start)
         free(self.origins.start)
@@ -111,16 +107,15 @@ cdef class Frontier:
     def count(self, Py_ssize_t component, double budget):
         """Return the number of a component's exact covers, or None if it was given up."""
         cdef int outcome
-        if self.plan.estimates[component] == INFINITY:
+        if self.estimates[component] == INFINITY:
             return None
         self.semiring = NUMBER
         with nogil:
             outcome = self.run(component, NULL, budget)
         if outcome != SOLVED:
             return 0 if outcome == NO_COVER else None
-        cdef Table* table = self.table(0)
-        limbs = np.asarray(<uint32_t[:table.limbs]>table.values.start)
-        return int.from_bytes(limbs.astype("<u4").tobytes(), "little")
+        limbs = np.asarray(<uint64_t[:self.table(0).limbs]>&entry_of(self.table(0), 0)[1].bits)
+        return int.from_bytes(limbs.astype("<u8").tobytes(), "little")
 
     def obstacle(self):
         """Return cells of the last component without a cover, which cannot all be covered."""
@@ -128,7 +123,7 @@ cdef class Frontier:
 
     cdef tuple choose(self, const double[::1] costs, const double[::1] budgets):
         totals, chosen = np.full(len(budgets), NAN), np.zeros(self.plan.placement_count + 1, bool)
-        cdef const double[::1] estimates = self.plan.estimates
+        cdef const double[::1] estimates = self.estimates
         cdef double[::1] total = totals
         cdef uint8_t[::1] is_chosen = chosen.view(np.uint8)
         cdef Py_ssize_t component
@@ -138,7 +133,7 @@ cdef class Frontier:
                 if budgets[component] and estimates[component] < INFINITY:
                     outcome = self.run(component, &costs[0], budgets[component])
                     if outcome == SOLVED:
-                        total[component] = (<double*>self.table(0).values.start)[0]
+                        total[component] = entry_of(self.table(0), 0)[1].value
                         self.trace_back(&is_chosen[0])
                     elif outcome == NO_COVER:
                         total[component] = INFINITY
@@ -148,18 +143,23 @@ cdef class Frontier:
         return <Table*>self.stack.start + depth
 
     cdef int run(self, Py_ssize_t component, const double* costs, double budget) except -1 nogil:
-        cdef Py_ssize_t index, _child
+        cdef Py_ssize_t index, _child, last = self.first_steps[component + 1] - 1
         cdef Step* step
         self.depth, self.origin_count, self.work_limit = 0, 1, self.work + budget
-        for index in range(self.plan.first_steps[component], self.plan.first_steps[component + 1]):
+        for index in range(self.first_steps[component], last + 1):
             step = &self.plan.steps[index]
             if not step.children:
                 self.push_leaf(index)
             for _child in range(1, step.children):
-                if not self.join(step):
+                if not self.apply(JOIN, step, 0):
                     return OVER_BUDGET
-            if not self.eliminate(step, INFINITY if costs == NULL else costs[step.cell]):
+            if not self.apply(ELIMINATE, step, INFINITY if costs == NULL else costs[step.cell]):
                 return OVER_BUDGET
+            if not step.width and self.depth > 1 and not self.apply(JOIN, step, 0):  # components
+                return OVER_BUDGET
+            if index == last and self.guards and not self.apply(CLOSE, step, 0):
+                return OVER_BUDGET
+            self.unreported += 1
             if not self.table(self.depth - 1).length:
                 self.obstacle_start = self.table(self.depth - 1).first_step
                 self.obstacle_stop = index + 1
@@ -167,151 +167,202 @@ cdef class Frontier:
         return SOLVED
 
     cdef int push_leaf(self, Py_ssize_t step) except -1 nogil:
-        """Push the table in which nothing is covered. There is always a spare one above the top."""
+        """Push the table in which nothing is covered."""
         self.depth += 1
-        reserve(&self.stack, (self.depth + 1) * sizeof(Table))
-        while self.deepest <= self.depth:
+        if self.deepest < self.depth:
+            reserve(&self.stack, self.depth * sizeof(Table))
             memset(self.table(self.deepest), 0, sizeof(Table))
             self.deepest += 1
         cdef Table* table = self.table(self.depth - 1)
-        reserve(&table.states, sizeof(uint64_t))
-        reserve(&table.values, sizeof(double))
-        table.length = table.limbs = table.pitch = 1
-        table.first_origin, table.first_step = 0, step
-        (<uint64_t*>table.states.start)[0] = 0
-        (<double*>table.values.start)[0] = 0
-        if self.semiring == NUMBER:
-            (<uint32_t*>table.values.start)[0] = 1
+        reserve(&table.entries, 2 * sizeof(Word))
+        table[0] = Table(table.entries, 1, 2, 1, 1, 0, step)
+        entry_of(table, 0)[0].bits, entry_of(table, 0)[1].bits = 0, self.semiring == NUMBER
         return 0
 
-    cdef bint eliminate(self, const Step* step, double cost) except -1 nogil:
-        """Take a step on the top table. Leaving its cell open has a `cost`."""
-        cdef Table* table = self.table(self.depth - 1)
-        cdef const Move* moves = self.plan.moves + step.first_move
-        cdef int32_t move, move_count = step[1].first_move - step.first_move, i
-        cdef uint64_t state, bit = 1ULL << step.bit
-        cdef Filling out
-        if not self.begin(&out, table.length, move_count + 1, step.width, table.limbs):
-            return False
-        for i in range(table.length):
-            state = (<uint64_t*>table.states.start)[i]
-            if state & bit:
-                self.reach(&out, state ^ bit, table, i, NULL, NONE, 0)
-                continue
-            for move in range(move_count):
-                if not state & moves[move].bits:
-                    self.reach(
-                        &out, state ^ moves[move].bits ^ bit, table, i, NULL,
-                        moves[move].placement, 0,
-                    )
-            if cost < INFINITY:
-                self.reach(&out, state, table, i, NULL, NONE, cost)
-        return self.finish(out.length, 1)
+    cdef bint apply(self, Operation operation, const Step* step, double cost) except -1 nogil:
+        """Replace the top table, or the top two. Return whether budget and memory allow that."""
+        cdef Table* top = self.table(self.depth - 1)
+        cdef Table* result = top - (operation == JOIN)
+        cdef double work = top.length, branches = step[1].first_move - step.first_move + 1
+        # A sum has a term for each branch at most, or in closing for each entry.
+        cdef double terms = top.length if operation == CLOSE else branches
+        cdef Py_ssize_t limbs = top.limbs + ((top.top_limbs + 1.0) * terms >= 2.0**63)
+        if operation == JOIN:
+            branches, limbs = result.length, top.limbs + result.limbs + 1
+            work += work * result.length / 4
+        cdef double most = min(
+            top.length * branches, 1ULL << min(step.width + (operation == JOIN) + self.tally_bits, 62)
+        )
+        # The last table's length is a good guess, where the bound is far above it.
+        cdef double longest = max(top.length, result.length)
+        cdef double count = 1.5 * most if most <= 4 * longest + 16 else 2.25 * longest + 16
+        cdef Slots slots = Slots(NULL, 0, 1 + (limbs if self.semiring == NUMBER else 2))
+        self.work += work
+        while True:
+            if self.work > self.work_limit or not self.make_room(&slots, count):
+                return False
+            self.heed(count * slots.pitch)
+            if (
+                self.eliminate(slots, top, step, cost) if operation == ELIMINATE
+                else self.join(slots, result, top) if operation == JOIN
+                else self.close(slots, top)
+            ):
+                break
+            count *= 2
+        self.depth -= operation == JOIN
+        return self.collect(slots, result)
 
-    cdef bint join(self, const Step* step) except -1 nogil:
-        cdef Table* one = self.table(self.depth - 2)
-        cdef Table* other = self.table(self.depth - 1)
-        cdef const uint64_t* others = <uint64_t*>other.states.start
-        cdef uint64_t state
-        cdef int32_t i, j
-        cdef Filling out
-        self.work += <double>one.length * other.length / 4
-        if not self.begin(
-            &out, one.length, other.length, step.width + 1, one.limbs + other.limbs
-        ):
+    cdef bint make_room(self, Slots* slots, double count) except -1 nogil:
+        cdef double size = (count + PROBES + 1) * slots.pitch * sizeof(Word)
+        if 3 * size + self.origin_count * sizeof(Origin) > self.memory:
             return False
-        for i in range(one.length):
-            state = (<uint64_t*>one.states.start)[i]
-            for j in range(other.length):
-                if not state & others[j]:
-                    self.reach(&out, state | others[j], one, i, other, j, 0)
-            if i * <Py_ssize_t>other.length % SIGNAL_INTERVAL < other.length and i:
-                check_signals()
-        return self.finish(out.length, 2)
-
-    cdef bint begin(
-        self, Filling* out, Py_ssize_t sources, Py_ssize_t branches, int width, Py_ssize_t limbs
-    ) except -1 nogil:
-        """Make room for a new table, and return whether the budget and the memory allow it."""
-        cdef Table* table = self.table(self.depth)
-        cdef size_t most = min(sources * branches, <Py_ssize_t>1 << min(width, 62))
-        cdef size_t slots = FEWEST_SLOTS, origins = 0, value_size = sizeof(double)
-        out.shift, out.length = 60, 0
-        while slots < 2 * most:
-            slots, out.shift = 2 * slots, out.shift - 1
-        if self.semiring == NUMBER:  # a spare limb takes the sum of under 2**32 terms
-            table.pitch, value_size = limbs + 1, (limbs + 1) * sizeof(uint32_t)
-        else:
-            origins = self.origin_count + most
-        self.work += sources
-        if self.work > self.work_limit or max(origins, most) >> 31:
+        if self.origin_count + count + PROBES >= 1ULL << 31:
             return False
-        if 2 * most * (sizeof(uint64_t) + value_size) + 4 * slots + 8 * origins > self.memory:
-            return False
-        self.next_signal_check -= sources * limbs
-        if self.next_signal_check < 0:
-            self.next_signal_check = SIGNAL_INTERVAL
-            check_signals()
-        reserve(&table.states, most * sizeof(uint64_t))
-        reserve(&table.values, most * value_size)
-        reserve(&self.origins, origins * sizeof(Origin))
-        reserve(&self.slots, slots * sizeof(int32_t))
-        memset(self.slots.start, 0xFF, slots * sizeof(int32_t))  # NONE in each
-        out.states, out.values = <uint64_t*>table.states.start, table.values.start
-        out.origins = <Origin*>self.origins.start + self.origin_count
-        out.slots = <int32_t*>self.slots.start
+        reserve(&self.slots, <size_t>size)
+        slots.entries, slots.count = <Word*>self.slots.start, <uint64_t>count
+        memset(slots.entries, 0, (slots.count + PROBES) * slots.pitch * sizeof(Word))
         return True
 
-    cdef inline void reach(
-        self, Filling* out, uint64_t state, const Table* source, int32_t i, const Table* partner,
-        int32_t other, double cost,
+    cdef inline int heed(self, double work) except -1 nogil:
+        self.until_signal_check -= work
+        if self.until_signal_check < 0:
+            self.until_signal_check = SIGNAL_INTERVAL
+            check_signals()
+            with gil:
+                if self.advance is not None:
+                    self.advance(self.unreported)
+            self.unreported = 0
+        return 0
+
+    # The operations, each of which returns whether the slots were enough.
+
+    cdef bint eliminate(
+        self, Slots slots, const Table* table, const Step* step, double cost
+    ) except -1 nogil:
+        """Deal with a cell. Leaving it open has a `cost`."""
+        cdef int32_t having[BLOCK]
+        cdef int32_t lacking[BLOCK]
+        cdef int32_t fitting[BLOCK]
+        cdef uint64_t states[BLOCK]  # of those lacking
+        cdef int32_t first = 0, i, haves, lacks, fits, index
+        cdef uint64_t state, tally, bit = 1ULL << step.bit
+        cdef uint64_t guards = self.guards, past_most = self.past_most
+        cdef Move move
+        while first < table.length:
+            haves = lacks = 0
+            for i in range(first, min(first + BLOCK, table.length)):
+                having[haves] = lacking[lacks] = i
+                states[lacks] = entry_of(table, i).bits
+                state = states[lacks] >> step.bit & 1
+                haves, lacks = haves + state, lacks + 1 - state
+            if not self.carry(slots, table, having, haves, -bit, NONE, 0):
+                return False
+            for index in range(step.first_move, step[1].first_move):
+                move, fits = self.plan.moves[index], 0
+                tally = self.tally_steps[move.placement] if guards else 0
+                for i in range(lacks):
+                    state, fitting[fits] = states[i], lacking[i]
+                    fits += not (state & move.bits | state + tally + past_most & guards)
+                if not self.carry(
+                    slots, table, fitting, fits, move.bits - bit + tally, move.placement, 0
+                ):
+                    return False
+            if cost < INFINITY and not self.carry(slots, table, lacking, lacks, 0, NONE, cost):
+                return False
+            first += BLOCK
+            if first % SIGNAL_INTERVAL == 0:
+                check_signals()
+        return True
+
+    cdef bint close(self, Slots slots, const Table* table) noexcept nogil:
+        cdef int32_t i
+        cdef uint64_t state
+        for i in range(table.length):
+            state = entry_of(table, i).bits
+            if state + self.at_least & self.guards == self.guards:
+                self.carry(slots, table, &i, 1, -state, NONE, 0)
+        return True
+
+    cdef inline bint carry(
+        self, Slots slots, const Table* table, const int32_t* indices, int32_t count,
+        uint64_t change, int32_t placement, double cost,
     ) noexcept nogil:
-        """Record a way to a state: from entry i, and the partner's entry or placement `other`."""
-        cdef uint64_t slot = state * 0x9E3779B97F4A7C15ULL >> out.shift
-        while out.slots[slot] != NONE and out.states[out.slots[slot]] != state:
-            slot = slot + 1 & ~0ULL >> out.shift
-        cdef bint is_new = out.slots[slot] == NONE
-        if is_new:
-            out.slots[slot], out.states[out.length] = out.length, state
-            out.length += 1
-        cdef int32_t at = out.slots[slot]
+        """Add a `change` to the states of some entries, and record the ways to the new ones."""
+        cdef Table source = table[0]
+        cdef const Word* entry
+        cdef Word* slot
+        cdef int32_t i
+        cdef bint is_counting = self.semiring == NUMBER
+        if slots.count * slots.pitch > CACHED_WORDS:
+            for i in indices[:count]:
+                prefetch(home_of(slots, entry_of(&source, i).bits + change))
+        for i in indices[:count]:
+            entry = entry_of(&source, i)
+            if (slot := slot_for(slots, entry.bits + change)) == NULL:
+                return False
+            if is_counting:
+                add(&slot[1].bits, &entry[1].bits, source.limbs)
+            else:
+                self.offer(slot, entry[1].value + cost, Origin(source.first_origin + i, placement))
+            slot.bits = entry.bits + change + 1
+        return True
+
+    cdef bint join(self, Slots slots, const Table* one, const Table* other) except -1 nogil:
+        cdef uint64_t state, cells = (1ULL << self.plan.state_bits) - 1
+        cdef const Word* first
+        cdef const Word* second
+        cdef Word* slot
+        cdef int32_t i, j
+        for i in range(one.length):
+            first = entry_of(one, i)
+            for j in range(other.length):
+                second = entry_of(other, j)
+                state = first.bits + second.bits
+                if first.bits & second.bits & cells or state + self.past_most & self.guards:
+                    continue
+                if (slot := slot_for(slots, state)) == NULL:
+                    return False
+                if self.semiring == NUMBER:
+                    add_product(
+                        &slot[1].bits, &first[1].bits, one.limbs, &second[1].bits, other.limbs
+                    )
+                else:
+                    self.offer(
+                        slot, first[1].value + second[1].value,
+                        Origin(one.first_origin + i, joined(other.first_origin + j)),
+                    )
+                slot.bits = state + 1
+            self.heed(other.length * one.limbs * other.limbs)
+        return True
+
+    cdef inline void offer(self, Word* slot, double value, Origin origin) noexcept nogil:
+        cdef double old = slot[1].value
+        if slot.bits and self.semiring == LOG_NUMBER:
+            slot[1].value = max(old, value) + log1p(exp(-fabs(old - value)))
+            self.draws += 0x9E3779B97F4A7C15ULL
+            if (hashed(self.draws) >> 11) / <double>(1ULL << 53) < exp(value - slot[1].value):
+                slot[2].origin = origin
+        elif not slot.bits or value < old:
+            slot[1].value, slot[2].origin = value, origin
+
+    cdef bint collect(self, Slots slots, Table* table) except -1 nogil:
+        cdef Py_ssize_t i
+        cdef uint64_t top_limbs = 0
+        reserve(&table.entries, (slots.count + PROBES + 1) * slots.pitch * sizeof(Word))
+        drain(slots, table)
         if self.semiring == NUMBER:
-            add_ways(self.table(self.depth), at, is_new, source, i, partner, other)
-            return
-
-        cdef double* best = <double*>out.values + at
-        cdef double value = (<double*>source.values.start)[i] + cost
-        if partner != NULL:
-            value += (<double*>partner.values.start)[other]
-            other = joined(partner.first_origin + other)
-        if is_new:
-            best[0] = value
-        elif self.semiring == COST:
-            if value >= best[0]:
-                return
-            best[0] = value
-        elif not self.draw(best, value):
-            return
-        out.origins[at] = Origin(source.first_origin + i, other)
-
-    cdef bint draw(self, double* total, double more) noexcept nogil:
-        """Add to a total, both as logarithms. Return true as often as `more` is a share of it."""
-        total[0] = max(total[0], more) + log1p(exp(-fabs(total[0] - more)))
-        self.draws += 0x9E3779B97F4A7C15ULL
-        return (hashed(self.draws) >> 11) / <double>(1ULL << 53) < exp(more - total[0])
-
-    cdef bint finish(self, Py_ssize_t length, Py_ssize_t replaced) noexcept nogil:
-        """Put the new table in the place of those that it was made from."""
-        cdef Table* made = self.table(self.depth)
-        cdef Table* lowest = self.table(self.depth - replaced)
-        made.length, made.first_step, made.limbs = length, lowest.first_step, 1
-        if self.semiring == NUMBER:
-            made.limbs = limbs_in_use(made)
-        else:
-            made.first_origin = self.origin_count
-            self.origin_count += length
-        lowest[0], made[0] = made[0], lowest[0]
-        self.depth -= replaced - 1
+            table.limbs = table.pitch
+            while not top_limbs and table.limbs > 1:
+                table.limbs -= 1
+                for i in range(table.length):
+                    top_limbs |= entry_of(table, i)[table.limbs].bits
+            table.top_limbs = top_limbs
+            return True
+        table.first_origin = self.origin_count
+        self.origin_count += table.length
+        reserve(&self.origins, self.origin_count * sizeof(Origin))
+        for i in range(table.length):
+            (<Origin*>self.origins.start)[table.first_origin + i] = entry_of(table, i)[2].origin
         return True
 
     cdef int trace_back(self, uint8_t* is_chosen) except -1 nogil:
@@ -331,29 +382,3 @@ cdef class Frontier:
         finally:
             free(pending.items)
         return 0
-
-
-cdef inline uint32_t* number_at(const Table* table, Py_ssize_t index) noexcept nogil:
-    return <uint32_t*>table.values.start + index * table.pitch
-
-
-cdef inline void add_ways(
-    Table* table, int32_t at, bint is_new, const Table* source, int32_t i, const Table* partner,
-    int32_t j,
-) noexcept nogil:
-    cdef uint32_t one = 1
-    if is_new:
-        memset(number_at(table, at), 0, table.pitch * sizeof(uint32_t))
-    add_product(
-        number_at(table, at), number_at(source, i), source.limbs,
-        &one if partner == NULL else number_at(partner, j), 1 if partner == NULL else partner.limbs,
-    )
-
-
-cdef Py_ssize_t limbs_in_use(const Table* table) noexcept nogil:
-    cdef Py_ssize_t limb, i
-    for limb in reversed(range(1, table.pitch)):
-        for i in range(table.length):
-            if number_at(table, i)[limb]:
-                return limb + 1
-    return 1

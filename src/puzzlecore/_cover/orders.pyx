@@ -10,7 +10,7 @@ from puzzlecore._native.support cimport Vector, append
 
 
 cdef enum:
-    LARGEST_DEGREE = 63  # as in a bag
+    LARGEST_DEGREE = 62  # as in a bag
     NONE = -1
 
 

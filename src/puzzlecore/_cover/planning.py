@@ -24,10 +24,13 @@ def decompose(placements: Array, rows: Array, cols: Array) -> Decomposition:
     components = components_of(len(rows), placements)
     best = np.full(components.max(initial=-1) + 1, np.inf)
     ranks = np.arange(len(rows))
-    for order in _orders(placements, rows, cols):
+    # Large tiles reach few of the states of a straight frontier, and more of a crooked one's.
+    handicap = 16.0 ** min(max(0, placements.shape[1] - 3), 3)
+    for number, order in enumerate(_orders(placements, rows, cols)):
         tree = EliminationTree(placements, components, order)
-        is_better = tree.estimates < best
-        is_best, best = (tree.estimates <= best).all(), np.minimum(best, tree.estimates)
+        estimates = tree.estimates * (handicap if number >= 2 else 1)
+        is_better = estimates < best
+        is_best, best = (estimates <= best).all(), np.minimum(best, estimates)
         taken = np.flatnonzero(is_better[components[order]])
         ranks[order[taken]] = taken
         if best.sum() <= _GOOD_ENOUGH * len(rows):

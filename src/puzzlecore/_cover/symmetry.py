@@ -4,7 +4,7 @@ By Burnside's lemma, the number of covers up to symmetry is the mean number that
 """
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -15,10 +15,16 @@ from puzzlecore._cover.planning import decompose
 _WHAT = "counting the symmetric tilings"
 
 
-def symmetries(mask: Array) -> Array:
+def images(grid: Array) -> list[Array]:
+    """Return the four turns of a grid, and then those of its transpose."""
+    return [np.rot90(side, turns) for side in (grid, grid.T) for turns in range(4)]
+
+
+def symmetries(mask: Array, allowed: Iterable[int] = range(8)) -> Array:
     """Return a row for each symmetry, which has each cell's image. The identity is the first.
 
     Cells are numbered in reading order. On a line of cells, two symmetries may have equal rows.
+    The `allowed` ones, as `images` numbers them, must form a group.
 
     >>> symmetries(np.array([[0, 1, 1], [0, 1, 0]], bool)).tolist()
     [[0, 1, 2], [0, 2, 1]]
@@ -28,25 +34,32 @@ def symmetries(mask: Array) -> Array:
     if mask.any():
         rows, cols = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
         numbers = numbers[rows[0] : rows[-1] + 1, cols[0] : cols[-1] + 1]
-    inside = numbers >= 0
-    images = (np.rot90(side, turns) for side in (numbers, numbers.T) for turns in range(4))
-    return np.stack([image[inside] for image in images if np.array_equal(image >= 0, inside)])
+    inside, moved = numbers >= 0, images(numbers)
+    return np.stack([moved[i][inside] for i in allowed if np.array_equal(moved[i] >= 0, inside)])
 
 
-def count_distinct(placements: Array, mask: Array, count_all: Callable[[], int]) -> int:
+def count_distinct(
+    placements: Array,
+    mask: Array,
+    group: Array,
+    count_all: Callable[[], int],
+    trusts_estimates: bool,
+) -> int:
     """Count the exact covers of a mask, taking as one those that its symmetries relate.
 
     Each symmetry must take placements to placements, of which no two may have the same cells.
+    Estimates are far too high for large tiles, so only a caller that trusts them is refused early.
     This is fastest if the mask's shorter side is across.
     """
-    group, (rows, cols) = symmetries(mask), np.nonzero(mask)
+    rows, cols = np.nonzero(mask)
     (_, identities), *others = _conjugacy_classes(group)
     plans = []  # come first, so that a refusal is quick
     for symmetry, size in others:
         orbits, firsts = _quotient(placements, symmetry)
         if np.bincount(orbits.ravel(), minlength=len(firsts)).all():  # or it fixes no cover
             plans.append((decompose(orbits, rows[firsts], cols[firsts]), size))
-            counting.check(plans[-1][0], _WHAT)
+            if trusts_estimates:
+                counting.check(plans[-1][0], _WHAT)
     if not (total := count_all()):
         return 0
     fixed = sum(size * counting.count(plan, _WHAT) for plan, size in plans)

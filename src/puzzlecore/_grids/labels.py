@@ -14,6 +14,7 @@ from puzzlecore.errors import InputError
 # In a file, these mark a cell that no tile covers, so they never join up into one.
 BLANKS = frozenset({"", ".", "·", "_", "-", "None", "null", "nan", "NaN", "NA"})
 
+_TEXT_MARKS = BLANKS | {"#", "X", "x", "*"}
 _LONGEST_NAME = 40  # characters of a label in a message
 
 
@@ -63,6 +64,13 @@ def same_label(name: Any, label: Any) -> bool:
     if is_nan(name):
         return is_nan(label) or (isinstance(label, str) and label in BLANKS)
     return bool(name == label) or (name is None and label == "None")
+
+
+def as_mark(label: Any) -> Any:
+    """Return a label if it is one that people mark the outside of a region with, or else None."""
+    if isinstance(label, int):
+        return label if label <= 0 else None
+    return "None" if label is None else label if is_nan(label) or label in _TEXT_MARKS else None
 
 
 def spell_label(label: Any) -> str:

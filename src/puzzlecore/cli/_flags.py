@@ -12,6 +12,7 @@ _FLAGS = {
     "by_level": "--by-level",
     "cell": "--cell",
     "colour_by": "--colour-by",
+    "each": "--each",
     "effort": "--effort",
     "faces": "--faces",
     "flat": "--flat",

@@ -12,7 +12,7 @@ import typer
 from typer.core import TyperGroup
 
 import puzzlecore
-from puzzlecore.cli import compare, cube, debruijn, tromino
+from puzzlecore.cli import compare, cube, debruijn, polyomino, tromino
 from puzzlecore.cli._console import examples, note
 from puzzlecore.cli._exits import BAD_INPUT, BUG, INTERRUPTED, NO, UNDECIDED, report_bug
 from puzzlecore.cli._flags import with_flags
@@ -118,10 +118,11 @@ def _options(
         ),
     ] = False,
 ) -> None:
-    """L-tromino tilings, Rubik's cubes and de Bruijn sequences at memory speed."""
+    """L-tromino and polyomino tilings, Rubik's cubes and de Bruijn sequences at memory speed."""
 
 
 app.add_typer(tromino.app, name="tromino")
+app.add_typer(polyomino.app, name="polyomino")
 app.add_typer(cube.app, name="cube")
 app.add_typer(debruijn.app, name="debruijn")
 app.command(epilog=cyclic.EXAMPLES)(cyclic.cyclic)

@@ -15,7 +15,8 @@ _SHOWN = 5  # mismatches of each family
 
 def compare(
     family: Annotated[
-        str | None, typer.Argument(metavar="[tromino|cube|debruijn]", help="Default: all three.")
+        str | None,
+        typer.Argument(metavar="[tromino|polyomino|cube|debruijn]", help="Default: all."),
     ] = None,
     cases: Annotated[int, typer.Option(metavar="N", help="Cases per family.")] = 200,
     seed: Annotated[int, typer.Option(metavar="S", help="Chooses the cases.")] = 0,

@@ -7,6 +7,7 @@ import typer
 
 from puzzlecore._core.words import counted
 from puzzlecore.cli._console import note
+from puzzlecore.cli._flags import with_flags
 from puzzlecore.cli._options import parse_lines, parse_number
 from puzzlecore.errors import InputError
 
@@ -32,6 +33,12 @@ RegionFile = Annotated[
 Inside = Annotated[
     str | None,
     typer.Option(metavar="MARK", help="A cell's mark in --region; in a picture, dark or light."),
+]
+RequiredSize = Annotated[
+    str | None, typer.Option("--size", metavar="SIZE", help="The size that it must have.")
+]
+RegionLines = Annotated[
+    str | None, typer.Option(metavar="A-B", help="As --lines, for --region or --holes.")
 ]
 Effort = Annotated[int, typer.Option(metavar="E", help="Search E times as long before giving up.")]
 Distinct = Annotated[
@@ -111,6 +118,27 @@ def region_of(
         raise InputError("give a SIZE, such as 8 or 7x10, or a --region")
     shape = parse_size(size)
     return tromino.Region.rectangle(shape, parse_holes(hole, holes, span), one_based=one_based)
+
+
+def region_to_verify(
+    size: str | None,
+    hole: list[str] | None,
+    holes: str | None,
+    file: str | None,
+    inside: str | None,
+    lines: str | None,
+) -> "tuple[tuple[int, int] | None, Region | None, list[tuple[int, int]] | Array]":
+    """Return what an answer must have: its size, its region and its holes, where they are given."""
+    shape = None if size is None else parse_size(size, "--size")
+    span = lines_of(lines, file or holes, "--region-lines")
+    try:
+        region = read_region(file, inside, span, bool(hole or holes))
+        gaps = parse_holes(hole, holes, span)
+    except InputError as error:
+        raise InputError(with_flags(str(error)).replace("--lines", "--region-lines")) from None
+    if region and shape not in (None, region.shape):
+        raise InputError("--region has a size of its own: leave out --size")
+    return shape, region, gaps
 
 
 def parse_cell(text: str, name: str) -> tuple[int, int]:

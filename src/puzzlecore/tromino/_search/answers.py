@@ -11,6 +11,7 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore._grids.footprints import Bitmap, Footprint, Punctured
+from puzzlecore._grids.refusals import untileable
 from puzzlecore._grids.shapes import box_shape, whole_box
 from puzzlecore.errors import UndecidedError, UntileableError
 from puzzlecore.tromino._layouts.holes import BLOCK
@@ -63,7 +64,7 @@ def tile(cells: Footprint, settings: Settings, base: int = 0) -> Answer:
 def _refusal_by_rule(cells: Footprint, base: int = 0) -> UntileableError | None:
     """Apply what holds at any size without a search: the table of rectangles, and the area."""
     if cells.gap_count <= 1 and (reason := why_untileable(cells.shape, cells.first_gap(), base)):
-        return refusals.untileable(reason, whole_box(cells.shape))
+        return untileable(reason, whole_box(cells.shape))
     return refusals.of_area(cells) if cells.area % 3 else None
 
 

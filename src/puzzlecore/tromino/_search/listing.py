@@ -1,9 +1,4 @@
-"""List a region's tilings by backtracking, from one that is known.
-
-Backtracking alone can spend for ever under one bad choice. So whenever it goes long without a
-tiling, the search of `answers.tile` is asked about the cells that were left by that choice. It
-either refutes them, or gives a tiling to go on from.
-"""
+"""List a region's tilings, starting from one that the search has found."""
 
 import math
 from collections.abc import Iterator
@@ -14,19 +9,17 @@ import numpy as np
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import require_memory
 from puzzlecore._core.words import with_article
-from puzzlecore._cover.backtracking import Backtracker, Representatives
+from puzzlecore._cover import listing
 from puzzlecore._cover.symmetry import symmetries
 from puzzlecore._grids.footprints import Bitmap, Footprint
 from puzzlecore._grids.keys import rows_and_cols
 from puzzlecore._grids.shapes import board_name
-from puzzlecore.errors import TooLargeError, UntileableError
+from puzzlecore.errors import TooLargeError
 from puzzlecore.lazy import LazyArray
 from puzzlecore.tromino._search import answers
 from puzzlecore.tromino._search.placements import Placements
 from puzzlecore.tromino._search.sweep.stages import Settings
 
-# Steps without a tiling before help is asked for. They take about as long as the help does.
-_PATIENCE, _PATIENCE_PER_CELL = 1 << 16, 4
 _BYTES_PER_CELL, _BYTES_PER_BOARD_CELL = 450, 10
 _MOST_CELLS = 1 << 28  # each has four placements, which are numbered in int32
 _STACK_CELLS = 1 << 18
@@ -70,39 +63,14 @@ def batches(cells: Footprint, first: LazyArray, distinct: bool, effort: int) -> 
 def _batches(first: Array, distinct: bool, settings: Settings) -> Iterator[Batch]:
     mask = first != 0
     placements = Placements.on(mask)
-    order = _towards_the_last_cell(mask)
-    numbers = order.argsort().astype(np.int32)
-    rows, known = numbers[placements.rows], _laid_in(first, placements)
-    search = Backtracker(rows, len(order))
-    search.follow(known)
-    if distinct := distinct and len(group := symmetries(mask)) > 1:
-        group = np.ascontiguousarray(numbers[group[:, order]])
-        representatives = Representatives(rows, group, known)
 
-    while not search.is_done:
-        chosen = search.next_batch(_PATIENCE + _PATIENCE_PER_CELL * len(order))
-        if not len(chosen):
-            _steer(search, placements, mask, settings)
-        elif len(chosen := representatives.among(chosen) if distinct else chosen):
-            yield Batch(placements, chosen)
-
-
-def _towards_the_last_cell(mask: Array) -> Array:
-    """Order the cells so that the last of them, which change most, always form a compact patch."""
-    rows, cols = np.nonzero(mask)
-    distances = np.abs(rows - rows[-1:]) + np.abs(cols - cols[-1:])
-    return np.lexsort((cols, -distances))
-
-
-def _steer(search: Backtracker, placements: Placements, mask: Array, settings: Settings) -> None:
-    if (laid := search.barren_branch()) is None:
-        return
-    try:
+    def complete(laid: Array) -> Array:
         rest = answers.tile(Bitmap.of(mask & (placements.codes(laid) == 0)), settings)
-    except UntileableError:
-        search.abandon()
-    else:
-        search.follow(_laid_in(rest.arrays["codes"], placements))
+        return _laid_in(rest.arrays["codes"], placements)
+
+    known, group = _laid_in(first, placements), symmetries(mask) if distinct else None
+    for chosen in listing.batches(placements.rows, mask, known, group, complete):
+        yield Batch(placements, chosen)
 
 
 def _laid_in(codes: Array, placements: Placements) -> Array:

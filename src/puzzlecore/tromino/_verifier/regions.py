@@ -11,11 +11,9 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore._grids.footprints import Footprint
-from puzzlecore._grids.labels import BLANKS, is_nan, read_block
+from puzzlecore._grids.labels import as_mark, read_block
 from puzzlecore._grids.shapes import Cell, box_round, shifted, whole_box
 from puzzlecore.tromino._verifier.pieces import Piece
-
-_TEXT_MARKS = BLANKS | {"#", "X", "x", "*"}
 
 
 @dataclass(frozen=True)
@@ -38,10 +36,7 @@ class Outline:
             return 0  # a window of one of our stores
         if (gap := self.cells.first_gap()) is None:
             return None
-        label = read_block(board, box_round(gap)).label((0, 0))
-        if isinstance(label, int):
-            return label if label <= 0 else None
-        return "None" if label is None else label if is_nan(label) or label in _TEXT_MARKS else None
+        return as_mark(read_block(board, box_round(gap)).label((0, 0)))
 
     def survey_labels(self, piece: Piece, mark: Any, must_mark: bool, keep_elbows: bool) -> None:
         """Find a piece's first fault. With `must_mark`, standing alone is not enough outside."""

@@ -48,7 +48,8 @@ def count_distinct(cells: Footprint, threads: int) -> int:
     needed = planning.BYTES_PER_CELL * cells.area + _BYTES_PER_BOX_CELL * math.prod(shape)
     require_memory(needed, what, advice)
     mask = cells[bounds].T if cols > rows else cells[bounds]
-    return symmetry.count_distinct(Placements.on(mask).rows, mask, count_all)
+    placements, group = Placements.on(mask).rows, symmetry.symmetries(mask)
+    return symmetry.count_distinct(placements, mask, group, count_all, trusts_estimates=True)
 
 
 def sample(cells: Footprint, rng: np.random.Generator) -> Array | None:

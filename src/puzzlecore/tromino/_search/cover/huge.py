@@ -11,12 +11,12 @@ import numpy as np
 from puzzlecore._core.arguments import Array
 from puzzlecore._grids.footprints import Punctured
 from puzzlecore._grids.keys import NO_KEYS, keys_of, repeated, rows_and_cols, united
+from puzzlecore._grids.runs import Components
 from puzzlecore._grids.shapes import Cell, box_round, grown, middle_of, within_box
 from puzzlecore.tromino._layouts.holes import BLOCK
 from puzzlecore.tromino._search.cover.allowance import Allowance
 from puzzlecore.tromino._search.cover.parts import LEVELS, Parts
 from puzzlecore.tromino._search.proofs.windows import Problem, Refuted
-from puzzlecore.tromino._search.runs import Components
 from puzzlecore.tromino._search.sparse import patches
 from puzzlecore.tromino._search.sweep.repair import Stalled
 from puzzlecore.tromino._search.sweep.stages import Settings, cover_most

@@ -7,12 +7,12 @@ import numpy as np
 from puzzlecore._core.arguments import Array
 from puzzlecore._grids.footprints import Footprint
 from puzzlecore._grids.keys import keys_in, rows_and_cols
+from puzzlecore._grids.runs import Components
 from puzzlecore._grids.shapes import bands_of
 from puzzlecore.tromino._search.cover import windows
 from puzzlecore.tromino._search.cover.allowance import Allowance
 from puzzlecore.tromino._search.cover.parts import LEVELS, Parts
 from puzzlecore.tromino._search.proofs.windows import Mask, Problem
-from puzzlecore.tromino._search.runs import Components
 from puzzlecore.tromino._search.sweep.stages import Settings, cover_most
 
 _CELLS_PER_STATE = 8  # of a board, that take as long to sweep as a state to look up

@@ -12,8 +12,8 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore._grids.keys import keys_of
+from puzzlecore._grids.runs import Component, Components
 from puzzlecore._grids.shapes import Box, Cell
-from puzzlecore.tromino._search.runs import Component, Components
 
 
 def component_behind(

@@ -13,6 +13,7 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore._grids.footprints import Punctured
+from puzzlecore._grids.runs import Component, Components
 from puzzlecore._grids.shapes import (
     Box,
     Cell,
@@ -29,7 +30,6 @@ from puzzlecore.tromino._search.board import Board
 from puzzlecore.tromino._search.cdcl.solver import MAX_CELLS, cover_cell
 from puzzlecore.tromino._search.proofs.cuts import component_behind
 from puzzlecore.tromino._search.pruning import prune
-from puzzlecore.tromino._search.runs import Component, Components
 from puzzlecore.tromino._search.sweep.links import Links
 from puzzlecore.tromino._search.sweep.ordering import Order
 

@@ -12,10 +12,10 @@ import numpy as np
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import require_memory
 from puzzlecore._grids.footprints import Punctured
+from puzzlecore._grids.runs import unrolled
 from puzzlecore._grids.shapes import Cell, box_shape, grown
 from puzzlecore.tromino._layouts.holes import BLOCK, MOTIF_SIDE, SPARE_COLUMNS
 from puzzlecore.tromino._search.proofs.windows import Problem, Refuted
-from puzzlecore.tromino._search.runs import unrolled
 from puzzlecore.tromino._search.sparse.strips import Strips, owned_cells
 from puzzlecore.tromino._search.sparse.tiler import StoredRuns, Tiler
 from puzzlecore.tromino._search.sweep.repair import Stalled

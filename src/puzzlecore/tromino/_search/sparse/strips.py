@@ -7,9 +7,9 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore._grids.footprints import Punctured
+from puzzlecore._grids.runs import Runs, unrolled
 from puzzlecore._grids.shapes import Cell
 from puzzlecore.tromino._layouts.holes import BLOCK, NOTCH, SPARE_COLUMNS
-from puzzlecore.tromino._search.runs import Runs, unrolled
 
 
 class _Forms(NamedTuple):

@@ -12,11 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlecore._core.arguments import Array
+from puzzlecore._grids.run_loops import copy_runs, roots
+from puzzlecore._grids.runs import Runs, numbered, painted, unrolled
 from puzzlecore._grids.shapes import Cell, middle_of, shifted
 from puzzlecore.tromino._layouts.searched import ids_of
 from puzzlecore.tromino._search.proofs.windows import Problem, Refuted
-from puzzlecore.tromino._search.run_loops import copy_runs, roots
-from puzzlecore.tromino._search.runs import Runs, numbered, painted, unrolled
 from puzzlecore.tromino._search.sweep.repair import Stalled
 from puzzlecore.tromino._search.sweep.stages import Settings, solve
 

@@ -8,8 +8,8 @@ import numpy as np
 from puzzlecore._core.arguments import Array
 from puzzlecore._grids.footprints import Footprint
 from puzzlecore._grids.keys import keys_of, rows_and_cols
+from puzzlecore._grids.run_loops import copy_runs, roots
 from puzzlecore._grids.shapes import Box, Cell, bands_of, box_shape, grown, shifted
-from puzzlecore.tromino._search.run_loops import copy_runs, roots
 
 
 class Runs(NamedTuple):
@@ -67,9 +67,9 @@ class Components:
         self._numbers = runs.components() if numbers is None else numbers
         self._firsts = keys_of(runs.rows, runs.starts)
         heights, widths = np.diff(tops)[runs.rows], runs.stops - runs.starts
-        self._areas = np.zeros(self._numbers.max(initial=0) + 1, np.uint64)
-        np.add.at(self._areas, self._numbers, heights.astype(np.uint64) * widths.astype(np.uint64))
-        thirds = np.bincount(self._numbers, heights % 3 * (widths % 3), len(self._areas))
+        self.areas = np.zeros(self._numbers.max(initial=0) + 1, np.uint64)
+        np.add.at(self.areas, self._numbers, heights.astype(np.uint64) * widths.astype(np.uint64))
+        thirds = np.bincount(self._numbers, heights % 3 * (widths % 3), len(self.areas))
         self.surpluses = thirds.astype(np.int64) % 3  # even of 2**64 cells, which overflow
 
     @classmethod
@@ -107,7 +107,7 @@ class Components:
 
     def tally(self, keys: Array) -> Array:
         """Count some cells by component."""
-        return np.bincount(self.numbers_at(keys), minlength=len(self._areas))
+        return np.bincount(self.numbers_at(keys), minlength=len(self.areas))
 
     def mask(self, which: Array, shape: Cell) -> Array:
         """Mask the cells of some components, whose runs are each one row high."""
@@ -115,7 +115,7 @@ class Components:
         return painted(shape, rows * shape[1] + starts, stops - starts)
 
     def area(self, number: int) -> int:
-        return int(self._areas[number])
+        return int(self.areas[number])
 
     def component(self, number: int) -> Component:
         rows, starts, stops = (values[self._numbers == number] for values in self._runs)
@@ -126,7 +126,7 @@ class Components:
     def smallest_with_surplus(self) -> Component | None:
         """Return the smallest whose area is no multiple of 3, if there is one."""
         wrong = np.flatnonzero(self.surpluses)
-        return self.component(int(wrong[self._areas[wrong].argmin()])) if wrong.size else None
+        return self.component(int(wrong[self.areas[wrong].argmin()])) if wrong.size else None
 
     def largest_runs_with_surplus(self) -> Iterator[tuple[int, Box]]:
         """Yield the number of each such component, and the cells of its largest run."""

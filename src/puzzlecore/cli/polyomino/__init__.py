@@ -1,0 +1,3 @@
+"""``puzzlecore polyomino``."""
+
+from puzzlecore.cli.polyomino.commands import app as app

@@ -1,0 +1,1 @@
+"""The searches. `finding`, `covering` and `counting` each pick among the engines."""
