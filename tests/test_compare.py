@@ -6,10 +6,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from puzzlecore import compare, cube, debruijn, tromino
+from puzzlecore import compare, cube, debruijn, polyomino, tromino
 from tests.support import cli
 
-NAMESPACE = {"tromino": tromino, "cube": cube, "debruijn": debruijn}
+NAMESPACE = {"tromino": tromino, "polyomino": polyomino, "cube": cube, "debruijn": debruijn}
 
 
 def test_kernels_and_references_agree(simd):
@@ -59,7 +59,7 @@ def test_a_crash_counts_as_a_mismatch(monkeypatch):
 
 
 def test_an_unknown_family_is_refused():
-    assert "tromino, cube, debruijn" in cli("compare sudoku", code=2).stderr
+    assert "tromino, polyomino, cube, debruijn" in cli("compare sudoku", code=2).stderr
 
 
 def test_every_option_counts(monkeypatch):

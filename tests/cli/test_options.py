@@ -88,8 +88,9 @@ CASES = {
     ),
     "polyomino tile": Case(
         [
-            "4 --tiles L4,J4,O4 | 3x4 --tiles T4 | 2x4 --tiles J4",
-            "--region mask.txt --tiles L3,I3,L4 | --region untileable.txt --tiles L4,I3",
+            "4 --tiles L4,J4,O4 | 3x4 --tiles T4 | 6 --tiles I2,L4 --seed 1",
+            "--region mask.txt --tiles I2,L3 --seed 1 | --region untileable.txt --tiles L4,I3"
+            " | --region ell.txt --tiles J4",
         ],
         f"{POLYOMINO} | {POLYOMINO_LOOKS} | --seed 1 | --uniform | --shuffle 9 | --partial"
         " | -o out.txt | --verify",
@@ -106,8 +107,8 @@ CASES = {
     ),
     "polyomino verify": Case(
         [
-            "board.txt --tiles L3 --hole 1,1 | faulty.txt --tiles L3 | ells.txt --tiles L4",
-            "answers --tiles L3,I1,L4",
+            "board.txt --tiles L3 --hole 1,1 | faulty.txt --tiles L3 | ells.txt --tiles J4",
+            "answers --tiles L3,I1,J4",
         ],
         f"{POLYOMINO} | --size 5 | --region-lines 1-2 | --strict",
     ),
@@ -218,7 +219,7 @@ ALREADY_SO = {
     "--facelets": "--json|--by-centres|-o -",
     "--linear": r"out.fa|--length|--fold|--rows|--holds",
     "--lowercase": "apply 65 rU$",  # which says only that it is not solved
-    "--one-based": r"(tile|count|list) (6|4x6|--region)",  # no cell is named
+    "--one-based": r"(tile|count|list) (6|4x6|4 --tiles|--region)",  # no cell is named
     "--optimal": "-n 2",
     "--random": "--seed",
     "--ring": "tile (6|8 --holes)",  # there is no lone hole
@@ -237,6 +238,7 @@ TEXTS = {
     "faulty.txt": "Mine\n2 2 3 3\n2 0 1 3\n4 1 1 9\n4 4 9 8\n",
     "notched.txt": "Mine\n0 0 1 1\n0 0 2 1\n3 2 2 9\n3 3 9 9\n",
     "ells.txt": "1 1 1 2\n1 2 2 2\n",
+    "ell.txt": "#.\n#.\n##\n",
     "scrambles.txt": f"{SLOW}\nF\n",
     "words.txt": "abc\nbca\n",
     "phrases.txt": "a b c\nb c a\n",

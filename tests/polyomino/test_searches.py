@@ -229,7 +229,7 @@ def test_a_domino_cover_is_a_maximum_matching():
         (10, "T4", None, "each of the 25 tiles covers 1 or 3 black"),
         (10, "I4", None, "modulo 4 black. The region has 26 black cells"),
         (10, "L4", None, "whose row is 0 modulo 2"),
-        ((4, 5), "tetrominoes", 1, "chessboard.* 10 black.* from 9 to 11, in steps of 2"),
+        ((4, 5), "tetrominoes", 1, "chessboard.* 10 black.* from 9 to 11 in steps of 2"),
         (5, "I2", None, "25 cells, which is not a multiple of 2"),
         ((1, 7), "I3 I5", None, "7 cells, which tiles of 3 or 5 cells cannot add up to"),
         (8, "pentominoes", 1, "64 cells, but the tiles have only 60"),

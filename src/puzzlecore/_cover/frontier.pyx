@@ -190,9 +190,8 @@ cdef class Frontier:
         if operation == JOIN:
             branches, limbs = result.length, top.limbs + result.limbs + 1
             work += work * result.length / 4
-        cdef double most = min(
-            top.length * branches, 1ULL << min(step.width + (operation == JOIN) + self.tally_bits, 62)
-        )
+        cdef int bits = min(step.width + (operation == JOIN) + self.tally_bits, 62)
+        cdef double most = min(top.length * branches, 1ULL << bits)
         # The last table's length is a good guess, where the bound is far above it.
         cdef double longest = max(top.length, result.length)
         cdef double count = 1.5 * most if most <= 4 * longest + 16 else 2.25 * longest + 16

@@ -136,7 +136,9 @@ cdef class Matching:
                         distances[mate >> 1], queue[tail] = distances[white >> 1] + 1, mate
                         tail += 1
 
-    cdef Py_ssize_t push(self, int32_t* blacks, Py_ssize_t active, Py_ssize_t pushes) noexcept nogil:
+    cdef Py_ssize_t push(
+        self, int32_t* blacks, Py_ssize_t active, Py_ssize_t pushes
+    ) noexcept nogil:
         """Move each free black cell on in turn. Return how many may yet find a free white one."""
         cdef uint8_t* cells = &self.cells[0]
         cdef int32_t* distances = &self.distances[0]

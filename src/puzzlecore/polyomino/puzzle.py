@@ -362,7 +362,7 @@ def _tile(shape: Shape, name: str) -> Tile:
 def _named_shapes(tiles: Any) -> list[tuple[str, Shape]]:
     if not isinstance(tiles, str | Tile | Iterable):
         raise TypeError(f"tiles must be names or Tiles, not {type(tiles).__name__}")
-    found = []
+    found: list[tuple[str, Shape]] = []
     for tile in [tiles] if isinstance(tiles, str | Tile) else tiles:
         if isinstance(tile, Tile):
             found.append((tile.name or str(len(found) + 1), tile.cells))

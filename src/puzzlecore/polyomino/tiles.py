@@ -51,7 +51,7 @@ class Tile:
             raise InputError(f"{what} is empty: draw its cells with #")
         if size > MAX_CELLS:
             raise InputError(f"{what} has {size} cells, and the limit is {MAX_CELLS}")
-        self._cells, self._name = normalised(map(tuple, np.argwhere(mask).tolist())), name
+        self._cells, self._name = normalised((r, c) for r, c in np.argwhere(mask).tolist()), name
         if not is_connected(self._cells):
             raise InputError(f"{what} is not connected: its cells must be joined by their edges")
 

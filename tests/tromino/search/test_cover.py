@@ -65,9 +65,9 @@ def test_bounds_add_up_over_components():
 
 
 def test_effort_narrows_a_gap(monkeypatch):
-    monkeypatch.setattr(allowance, "_STATES", 1 << 20)
+    monkeypatch.setattr(allowance, "_STATES", 1 << 15)
     region = Region(np.random.default_rng(0).random((100, 100)) > 0.3)
-    little, more = (checked_cover(region, effort=effort) for effort in (1, 16))
+    little, more = (checked_cover(region, effort=effort) for effort in (1, 512))
     assert more.cells_left < little.cells_left
     assert more.least_left > little.least_left
 

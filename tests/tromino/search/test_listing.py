@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from puzzlecore import InputError, TooLargeError
 from puzzlecore._core import memory
 from puzzlecore._cover import counting as general
+from puzzlecore._cover import listing
 from puzzlecore.tromino import Region, RegionTiling, reference, verify
-from puzzlecore.tromino._search import listing
 from puzzlecore.tromino._search.count import counting
 from tests.tromino import naive
 

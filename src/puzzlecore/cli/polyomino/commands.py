@@ -291,7 +291,7 @@ def verify(
 
     shape, wanted, gaps = region_to_verify(size, hole, holes, region, inside, region_lines)
     rules, span = rules_of(tiles, each, no_rotate, no_reflect), parse_lines(lines)
-    polyomino.Puzzle(1, **rules | {"each": None})  # so that a bad tile is not each file's error
+    polyomino.Puzzle(1, rules["tiles"])  # so that a bad tile is not each file's error
 
     def check(file: str) -> Result:
         try:

@@ -204,10 +204,13 @@ cdef class Board:
 
         A step lays any of a window's tilings that breaks the limits least, each as likely.
         """
-        cdef Py_ssize_t done = 0, cell, height, width, longest = min(self.reach + 1 + STEP_SLACK, 64)
+        cdef Py_ssize_t done = 0, cell, height, width
+        cdef Py_ssize_t longest = min(self.reach + 1 + STEP_SLACK, 64)
         self.takes_first, self.first_required, self.work = False, 0, 0
         with nogil:
-            while done < steps and self.work < QUOTA and (not until_valid or self.count_violation()):
+            while done < steps and self.work < QUOTA:
+                if until_valid and not self.count_violation():
+                    break
                 cell = self.order[self.random(self.order.shape[0])]
                 height, width = 1 + self.random(longest), 1 + self.random(longest)
                 self.nodes = STEP_NODES
@@ -231,7 +234,7 @@ cdef class Board:
     cdef bint retile(
         self, Py_ssize_t top, Py_ssize_t left, Py_ssize_t height, Py_ssize_t width
     ) noexcept nogil:
-        """Lift the tiles that lie wholly in a window, and cover its required cells if that can be."""
+        """Lift the tiles that lie wholly in a window, and try to cover its required cells."""
         cdef Py_ssize_t bottom = min(top + height, self.margin + self.rows), row, cell, i
         cdef Py_ssize_t right = min(left + width, self.cols)
         cdef Laid tile
@@ -256,10 +259,11 @@ cdef class Board:
     cdef inline void lift_if_within(
         self, Laid tile, Py_ssize_t bottom, Py_ssize_t left, Py_ssize_t right
     ) noexcept nogil:
-        cdef Py_ssize_t part, cell
+        cdef Py_ssize_t part, cell, col
         for part in range(self.first_parts[tile.shape], self.first_parts[tile.shape + 1]):
             cell = tile.first + self.offsets[part]
-            if cell >= bottom * self.stride or not left <= <int32_t>cell % <int32_t>self.stride < right:
+            col = <int32_t>cell % <int32_t>self.stride
+            if cell >= bottom * self.stride or not left <= col < right:
                 return
         for part in range(self.first_parts[tile.shape], self.first_parts[tile.shape + 1]):
             self.code[tile.first + self.offsets[part]] = 0
@@ -350,7 +354,7 @@ cdef class Board:
             self.code[tile.first + self.offsets[part]] = part + 1
 
     cdef inline bint strands(self, Laid tile, int32_t least_rank) noexcept nogil:
-        """Whether a tile that has just been laid leaves a cell alone, from some place in the order."""
+        """Whether a tile that has just been laid leaves alone a cell of at least some rank."""
         cdef Py_ssize_t part, step, cell
         for part in range(self.first_parts[tile.shape], self.first_parts[tile.shape + 1]):
             for step in self.sides:

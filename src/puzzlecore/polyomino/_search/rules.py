@@ -151,11 +151,12 @@ def _why_not_covered(problem: Problem, under: Array, black: int) -> str | None:
     step = math.gcd(*(int(np.gcd.reduce(own - own.min(), axis=None)) for _, own in groups)) or 1
     if low <= black <= high and (black - low) % step == 0:
         return None
-    totals = f"from {low} to {high}" + f", in steps of {step}" * (step > 1) if low < high else low
-    each = (
-        f"each of the {groups[0][0]} tiles covers {_listed(set(under.ravel().tolist()))} black, so "
-    )
-    return f"{each if len(groups) == 1 else ''}the black cells under the tiles come to {totals}"
+    totals = f"from {low} to {high}" + f" in steps of {step}" * (step > 1) if low < high else low
+    why = "however the tiles lie,"
+    if len(groups) == 1:
+        numbers = _listed(set(under.ravel().tolist()))
+        why = f"each of the {groups[0][0]} tiles covers {numbers} black, so"
+    return f"{why} the black cells that they cover number {totals}"
 
 
 def _listed(numbers: Iterable[int]) -> str:

@@ -85,7 +85,7 @@ def _groups(keys: Array, may_link: Array, largest: int) -> Array:
     A group of at most so many cells then has one index. Any larger has too many with its least.
     """
     groups = np.arange(keys.size).reshape(keys.shape)
-    ends = (np.s_[:-1], np.s_[1:]), (np.s_[:, :-1], np.s_[:, 1:])
+    ends: tuple[tuple[Any, Any], ...] = (np.s_[:-1], np.s_[1:]), (np.s_[:, :-1], np.s_[:, 1:])
     links = [(keys[one] == keys[other]) & may_link[one] for one, other in ends]
     for _ in range(largest):
         before = groups.copy()
