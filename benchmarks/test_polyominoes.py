@@ -103,30 +103,45 @@ def test_frontier(race, scaled, compiled, tiles, sides, bits):
     )
 
 
-@pytest.mark.parametrize("name", ["disc", "caves"])
-def test_dominoes(race, scaled, name):
-    mask = getattr(masks, name)(side := scaled(1024, 64))
+def chessboard_graph(mask):
+    """Return the black end and the white end of each edge, each colour numbered from 0."""
+    is_black = np.indices(mask.shape).sum(axis=0) % 2 == 0
+    blacks, whites = (np.cumsum(mask & own).reshape(mask.shape) for own in (is_black, ~is_black))
+    numbers = np.pad((np.where(is_black, blacks, whites) * mask).astype(np.int32), 1) - 1
+    rows, cols = np.nonzero(np.pad(mask & is_black, 1))
+    beside = numbers[rows[:, None] + (-1, 0, 0, 1), cols[:, None] + (0, -1, 1, 0)]
+    return np.nonzero(beside >= 0)[0].astype(np.int32), beside[beside >= 0]
 
-    def scipy():
-        """It is timed on the matching alone."""
-        from scipy.sparse import csr_array
-        from scipy.sparse.csgraph import maximum_bipartite_matching
 
-        is_black = np.indices(mask.shape).sum(axis=0) % 2 == 0
-        numbers = np.where(
-            is_black,
-            np.cumsum(mask & is_black).reshape(mask.shape),
-            np.cumsum(mask & ~is_black).reshape(mask.shape),
-        )
-        numbers = np.pad((numbers * mask).astype(np.int32), 1) - 1
-        rows, cols = np.nonzero(np.pad(mask & is_black, 1))
-        whites = numbers[rows[:, None] + (-1, 0, 0, 1), cols[:, None] + (0, -1, 1, 0)]
-        blacks = np.nonzero(whites >= 0)[0].astype(np.int32)
-        graph = csr_array((np.ones(len(blacks), bool), (blacks, whites[whites >= 0])))
-        return lambda: mask.sum() - 2 * np.count_nonzero(maximum_bipartite_matching(graph) >= 0)
+def by_matching(mask):
+    from scipy.sparse import csgraph, csr_array
 
-    cover = lambda: Puzzle(mask, "dominoes").cover().cells_left  # noqa: E731
-    race(f"Cover {side}² {name} with dominoes", cover, [peer("scipy", "SciPy", scipy, faster=3)])
+    ends = chessboard_graph(mask)
+    graph, area = csr_array((np.ones(len(ends[0]), bool), ends)), mask.sum()
+    return lambda: area - 2 * np.count_nonzero(csgraph.maximum_bipartite_matching(graph) >= 0)
+
+
+def by_flow(mask):
+    from scipy.sparse import csgraph, csr_array
+
+    blacks, whites = chessboard_graph(mask)
+    blacks, whites = blacks + 2, whites + blacks.max() + 3  # after the source and the sink
+    each_black, each_white = np.unique(blacks), np.unique(whites)
+    tails = np.concatenate([np.zeros_like(each_black), blacks, each_white])
+    heads = np.concatenate([each_black, whites, np.ones_like(each_white)])
+    graph = csr_array((np.ones_like(tails), (tails, heads)), shape=(whites.max() + 1,) * 2)
+    return lambda: mask.sum() - 2 * csgraph.maximum_flow(graph, 0, 1).flow_value
+
+
+@pytest.mark.parametrize(
+    ("name", "sides", "rival"), [("disc", (2048, 256), by_matching), ("caves", (512, 64), by_flow)]
+)
+def test_dominoes(race, scaled, name, sides, rival):
+    """SciPy's matching stalls on caves, even of 128², so there its maximum flow stands in."""
+    mask = getattr(masks, name)(side := scaled(*sides))
+    scipy = peer("scipy", "SciPy", partial(rival, mask), faster=3)
+    puzzle = Puzzle(mask, "dominoes")
+    race(f"Cover {side}² {name} with dominoes", lambda: puzzle.cover().cells_left, [scipy])
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,11 @@ takes the neighbour that is nearest to a white one without, and that one's mate 
 """
 
 cimport cython
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t, uint8_t, uint64_t
 
 import numpy as np
 
+from puzzlecore._native.simd cimport load_word, store_word
 from puzzlecore._native.support cimport check_signals
 
 
@@ -19,6 +20,10 @@ cdef enum:
 
     FAR = 1 << 30
     CELLS_PER_PUSH = 8  # of the region, for each push between two global relabellings
+
+
+cdef inline bint is_run(const uint8_t* cells, uint64_t byte) noexcept nogil:
+    return load_word(cells) == byte * 0x0101010101010101ULL
 
 
 @cython.final
@@ -33,7 +38,7 @@ cdef class Matching:
 
     def __init__(self, mask):
         rows, self.cols = mask.shape
-        self.padded = np.full((rows + 2, self.cols + 2 | 1), OUTSIDE, np.uint8)
+        self.padded = np.full((rows + 2, max(self.cols + 2 | 1, 9)), OUTSIDE, np.uint8)
         self.padded[1 : rows + 1, 1 : self.cols + 1] -= mask
         self.cells = self.padded.reshape(-1)
         self.steps = [-self.padded.shape[1], -1, 1, self.padded.shape[1]]
@@ -50,10 +55,11 @@ cdef class Matching:
                 self.relabel(whites)
                 active = self.push(&blacks[0], active, pushes)
 
-    @property
-    def mates(self):
-        """For each cell 0 to 3, if its mate is above, left, right or below; or else more."""
-        return self.padded[1 : len(self.padded) - 1, 1 : self.cols + 1]
+    def coded(self, bytes codes):
+        """Give each cell one of four codes: for a mate above, left, right or below. Or else 0."""
+        board = self.padded.tobytes().translate(codes.ljust(256, b"\0"))
+        rows = np.frombuffer(board, np.uint8).reshape(self.padded.shape)
+        return rows[1 : len(rows) - 1, 1 : self.cols + 1]
 
     def hall_violator(self, Py_ssize_t row, Py_ssize_t col):
         """Return the cells that alternating paths reach from one without a mate, in its colour.
@@ -75,15 +81,32 @@ cdef class Matching:
     cdef void match_greedily(self) noexcept nogil:
         """Match a cell with one free neighbour while there is one, and else the first free cell."""
         cdef uint8_t* cells = &self.cells[0]
-        cdef Py_ssize_t cell, pending = 0
-        for cell in range(self.cells.shape[0]):
-            if cells[cell] == FREE and self.degree(cell) == 1:
+        cdef Py_ssize_t cell = 0, pending = 0, below = self.steps[3], stop = len(self.cells) - below
+        while cell < stop:
+            if is_run(cells + cell, OUTSIDE):
+                cell += 7
+            elif is_run(cells + cell, FREE) and cells[cell - 1] == FREE:
+                cell += 6  # all but the last have two free neighbours
+            elif cells[cell] == FREE and self.degree(cell) == 1:
                 self.queue[pending] = cell
                 pending += 1
-        for cell in range(self.cells.shape[0]):
+            cell += 1
+        cell = 0
+        while cell < stop:
             while pending:
                 pending = self.match(self.queue[pending - 1], pending - 1)
-            pending = self.match(cell, 0)
+            if is_run(cells + cell, OUTSIDE):
+                cell += 8
+            elif (  # four dominoes at once, where they can force nothing
+                is_run(cells + cell, FREE)
+                and is_run(cells + cell + below - 1, FREE)
+                and is_run(cells + cell + below + 1, FREE)
+            ):
+                store_word(cells + cell, 0x0102010201020102ULL)
+                cell += 8
+            else:
+                pending = self.match(cell, 0)
+                cell += 1
 
     cdef inline int degree(self, Py_ssize_t cell) noexcept nogil:
         cdef Py_ssize_t step, count = 0

@@ -37,7 +37,7 @@ def colours_for(count: int) -> list[Colour]:
 def shown(codes: Array, is_hole: Array) -> Array:
     """Turn a board's codes into those of a picture."""
     gaps = np.where(is_hole, _MARKS.index(Mark.HOLE), _MARKS.index(Mark.OUTSIDE))
-    return np.where(codes, codes + (len(_MARKS) - 1), gaps).astype(np.int32)
+    return np.where(codes, codes + np.int32(len(_MARKS) - 1), gaps).astype(np.int32)
 
 
 def sheet(boards: Sequence[Array], columns: int | None) -> Array:

@@ -34,8 +34,7 @@ def tile(problem: Problem, base: int) -> Array:
 
 def _codes(problem: Problem, matching: Matching) -> Array:
     across, down = (2 * problem.tiles.shapes.index(shape) + 1 for shape in (_ACROSS, _DOWN))
-    codes: Array = np.array([down + 1, across + 1, across, down, 0, 0], np.int32)[matching.mates]
-    return codes
+    return matching.coded(bytes([down + 1, across + 1, across, down]))
 
 
 def _refusal(problem: Problem, cells: Array, base: int) -> UntileableError:
