@@ -12,12 +12,13 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from puzzlecore.cli.app import app
+from puzzlecore.cli.app import app_for
 
 DATA = Path(__file__).parent / "data"
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "puzzlecore"]
 
+app = app_for()
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
 

@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from puzzlecore.cli.app import app
-from tests.support import vectors
+from tests.support import app, vectors
 
 
 def run(case, *more):

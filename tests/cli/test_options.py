@@ -20,9 +20,9 @@ import typer
 from PIL import Image
 
 from puzzlecore import cube, debruijn, tromino
-from puzzlecore.cli.app import app
+from puzzlecore.cli.app import app_for
 
-ROOT = typer.main.get_command(app)
+ROOT = typer.main.get_command(app_for())
 REFUSED = 2
 
 

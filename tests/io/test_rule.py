@@ -140,7 +140,7 @@ def test_any_documented_encoding_zipped_or_not(folder, check, rows, encoding):
     assert check("a.txt.gz")
 
 
-@pytest.mark.parametrize("data", [b"1 1\n1 0\n", gzip.compress(b"1 1\n1 0\n")[:-9]])
+@pytest.mark.parametrize("data", [b"1 1\n1 0\n", gzip.compress(b"1 1\n1 0\n", mtime=0)[:-9]])
 def test_a_damaged_zip_is_refused(folder, data):
     (folder / "a.gz").write_bytes(data)
     with pytest.raises(InputError, match=r"cannot read a\.gz"):

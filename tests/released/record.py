@@ -18,7 +18,7 @@ import typer
 
 import puzzlecore
 from puzzlecore import compare, cube, debruijn, polyomino, tromino
-from puzzlecore.cli.app import app
+from puzzlecore.cli.app import app_for
 from tests.support import DATA
 
 RELEASES = DATA / "released"
@@ -185,7 +185,7 @@ def names():
 
 def commands(command=None, words="puzzlecore"):
     """Return each command's positional arguments, in order, and its flags."""
-    command = command or typer.main.get_command(app)
+    command = command or typer.main.get_command(app_for())
     options = [p for p in command.params if p.param_type_name == "option"]
     found = {
         words: {

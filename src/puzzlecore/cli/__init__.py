@@ -24,8 +24,9 @@ def main() -> None:
             setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
     try:
         with _nothing_collected():
-            from puzzlecore.cli.app import app
+            from puzzlecore.cli.app import app_for
 
+            app = app_for(*sys.argv[1:2])
         app(prog_name="puzzlecore")
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)

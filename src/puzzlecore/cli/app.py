@@ -6,18 +6,20 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from importlib import import_module
 from typing import Annotated, Any, NoReturn
 
 import typer
 from typer.core import TyperGroup
 
 import puzzlecore
-from puzzlecore.cli import compare, cube, debruijn, polyomino, tromino
 from puzzlecore.cli._console import examples, note
 from puzzlecore.cli._exits import BAD_INPUT, BUG, INTERRUPTED, NO, UNDECIDED, report_bug
 from puzzlecore.cli._flags import with_flags
-from puzzlecore.cli.debruijn import cyclic
 from puzzlecore.errors import PuzzleError, UndecidedError, UntileableError
+
+_FAMILIES = "tromino", "polyomino", "cube", "debruijn"
+_LONE_COMMANDS = {"cyclic": "debruijn.cyclic", "compare": "compare"}  # and their modules
 
 
 class _Root(TyperGroup):
@@ -96,20 +98,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-app = typer.Typer(
-    cls=_Root,
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,  # move notation is full of square brackets
-    context_settings={"help_option_names": ["-h", "--help"]},
-    epilog=examples(
-        "tromino tile 8 --hole 2,5", "cube apply 3 \"R U R' U'\"", "debruijn generate -k 2 -n 4"
-    ),
-)
-
-
-@app.callback()
 def _options(
     version: Annotated[
         bool,
@@ -121,9 +109,25 @@ def _options(
     """L-tromino and polyomino tilings, Rubik's cubes and de Bruijn sequences at memory speed."""
 
 
-app.add_typer(tromino.app, name="tromino")
-app.add_typer(polyomino.app, name="polyomino")
-app.add_typer(cube.app, name="cube")
-app.add_typer(debruijn.app, name="debruijn")
-app.command(epilog=cyclic.EXAMPLES)(cyclic.cyclic)
-app.command(epilog=compare.EXAMPLES)(compare.compare)
+def app_for(first_word: str = "") -> typer.Typer:
+    """Build the tree, or to start sooner only the branch that the first word names."""
+    app = typer.Typer(
+        cls=_Root,
+        callback=_options,
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,  # move notation is full of square brackets
+        context_settings={"help_option_names": ["-h", "--help"]},
+        epilog=examples(
+            "tromino tile 8 --hole 2,5", "cube apply 3 \"R U R' U'\"", "debruijn generate -k 2 -n 4"
+        ),
+    )
+    names = [*_FAMILIES, *_LONE_COMMANDS]
+    for name in [first_word] if first_word in names else names:
+        module = import_module(f"puzzlecore.cli.{_LONE_COMMANDS.get(name, name)}")
+        if name in _FAMILIES:
+            app.add_typer(module.app, name=name)
+        else:
+            app.command(epilog=module.EXAMPLES)(getattr(module, name))
+    return app
