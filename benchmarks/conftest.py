@@ -17,7 +17,7 @@ from puzzlecore._native import simd
 os.environ["PWNLIB_NOTERM"] = "1"
 PACKAGES = (
     "puzzlecore numpy numba zarr dask cubing-algs kociemba magiccube rapidcube pwntools "
-    "lyndon-words python-sat xcover"
+    "lyndon-words ortools python-sat scipy xcover"
 )
 
 

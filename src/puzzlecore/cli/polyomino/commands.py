@@ -62,7 +62,7 @@ def _output(suffixes: str) -> Any:
 @app.command(
     epilog=examples(
         "polyomino tile 6x10 --tiles pentominoes --each 1 --names -o box.png",
-        "polyomino tile 8 --hole 0,0 --hole 7,7 --tiles dominoes",
+        "polyomino tile 8 --hole 0,0 --hole 7,6 --tiles dominoes",
         "polyomino tile --region logo.png --tiles I3,L3 --partial -o tiled.png",
     )
 )
@@ -262,8 +262,8 @@ def list_tilings(
 
 @app.command(
     epilog=examples(
-        "polyomino verify box.txt --tiles pentominoes --each 1",
-        "polyomino verify answers/ --region shape.txt --tiles pieces.txt --each 1",
+        "polyomino verify answer.csv --region shape.txt --tiles trominoes",
+        "polyomino verify answers/ --size 8 --hole 2,5 --tiles L3 --each 21",
     )
 )
 def verify(
