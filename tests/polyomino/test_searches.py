@@ -202,6 +202,12 @@ def test_large_regions_are_tiled(region, tiles, each):
     assert puzzle.tile(threads=3) == tiling
 
 
+def test_dominoes_across_and_down_may_be_limited_apart():
+    tiles = [Tile("##", "across"), Tile(["#", "#"], "down")]
+    puzzle = Puzzle(6, tiles, each={"down": 8}, rotate=False)
+    assert np.count_nonzero(puzzle.tile().kinds == 1) == 16
+
+
 def test_a_domino_cover_is_a_maximum_matching():
     rng = np.random.default_rng(5)
     for _ in range(60):

@@ -16,7 +16,11 @@ _CELLS_TRIED = 16  # without a mate, for the smallest proof
 
 
 def suit(problem: Problem) -> bool:
-    return sorted(problem.tiles.shapes) == [_ACROSS, _DOWN]
+    """A matching cannot limit the dominoes across apart from those that go down."""
+    tiles = problem.tiles
+    if sorted(tiles.shapes) != [_ACROSS, _DOWN]:
+        return False
+    return bool(tiles.kinds[0] == tiles.kinds[1]) or not len(problem.limited)
 
 
 def cover(problem: Problem) -> Array:
