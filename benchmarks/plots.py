@@ -22,9 +22,12 @@ def draw(run, path):
             for entry in {**row, "role": "ours"}, *row["rivals"]:
                 curves[title, unit][entry["role"]].append((size, entry["seconds"], entry["peak"]))
 
+    path.unlink(missing_ok=True)
+    if not curves:
+        return
     figure = Figure(figsize=(12, 6.5), layout="constrained")
-    grid = figure.subplots(2, max(1, len(curves)), sharex="col", squeeze=False)
-    for (time, memory), ((title, unit), lines) in zip(grid.T, curves.items(), strict=False):
+    grid = figure.subplots(2, len(curves), sharex="col", squeeze=False)
+    for (time, memory), ((title, unit), lines) in zip(grid.T, curves.items(), strict=True):
         for role, points in lines.items():
             sizes, seconds, peaks = zip(*points, strict=True)
             time.loglog(sizes, seconds, markersize=4, **STYLES[role])

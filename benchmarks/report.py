@@ -22,6 +22,7 @@ PARTS = {
     "test_verify.py": "Verifying and reading",
     "test_storage.py": "Storage",
 }
+FEW_ROWS = 40
 RIVALS = (PEER, COMPILED, REFERENCE)  # the roles that do the same job as we do
 YARDSTICKS = (LIMIT, OTHER)
 COLUMNS = ["Case", "Our time", "Our speed over the fastest rival's", "Our time over a yardstick's"]
@@ -48,6 +49,7 @@ def summary(run):
     verdicts = [(row["case"], *verdict) for row in races for verdict in _verdicts(row)]
     verdicts += [(row["case"], *_memory_verdict(row)) for row in weighings]
     verdicts += [(row["case"], *_count_verdict(row)) for row in tallies]
+    has_curves = any(row["curve"] for row in races)
     missed = [cells for *cells, is_met in verdicts if not is_met]
     return _page(
         "# Benchmark results",
@@ -61,9 +63,22 @@ def summary(run):
         f"{len(verdicts) - len(missed)} of {len(verdicts)} are met."
         + " These are not:" * bool(missed),
         *([_table(["Case", "Target", "Measured"], missed)] if missed else []),
-        "## Against size",
-        "![Time and peak memory against size](scaling.png)",
+        *["## Against size", "![Time and peak memory against size](scaling.png)"] * has_curves,
     )
+
+
+def for_the_console(run):
+    """Give the times of the headlines, or of every row if the run has few."""
+    races = next(_kinds(run))
+    rows = [["job", "ours", "rival", "reference"]]
+    for row in [row for row in races if row["headline"] or len(races) <= FEW_ROWS]:
+        rival = _fastest(_in_roles(row, PEER, COMPILED))
+        reference = _fastest(_in_roles(row, REFERENCE))
+        times = [_duration(other["seconds"]) if other else "–" for other in (rival, reference)]
+        rows.append([row["case"], _duration(row["seconds"]), *times])
+        rows[-1][2] += f" {rival['name']}" if rival else ""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
 def everything(run):

@@ -10,6 +10,7 @@ from benchmarks.harness import (
     COMPILED,
     LIMIT,
     OTHER,
+    PEER,
     REFERENCE,
     THREADS,
     Rival,
@@ -96,10 +97,11 @@ def test_generate_text(race, scaled):
     [("halfway through", 0.5, None), ("near the end of", 0.99999, 100_000)],
 )
 def test_find(race, scaled, where, share, faster):
-    """The rivals scan, so the end is their worst case."""
+    """The rivals scan, so the end is their worst case. `bytes.find` has the pattern already."""
     n = scaled(5, 3)
     window = DeBruijnSequence(ascii_lowercase.encode(), n).window(int(share * (26**n - n)))
-    rivals = [pwntools("cyclic_find", window, None, n, faster=faster)]
+    scan = Rival("bytes.find", PEER, partial(debruijn.cyclic(n=n).find, window))
+    rivals = [pwntools("cyclic_find", window, None, n, faster=faster), scan]
     ours = partial(debruijn.cyclic_find, window, n=n)
     race(f"`find` {where} B(26,{n})", ours, rivals, calls=scaled(1000, 1), headline=not faster)
 
