@@ -18,11 +18,12 @@ PUBLIC = {
     "TooLargeError UndecidedError UntileableError Verdict WriteError WrongSizeError progress",
     "cli": "main",
     "compare": "Comparison FAMILIES run",
-    "cube": "Algorithm Cube MoveTable NoSolutionError NotationError Permutation Picture PieceCycle "
-    "is_solved order random_state reference scramble solve solve_many unique verify",
+    "cube": "Algorithm Cube Goal MoveTable NoSolutionError NotationError Permutation Picture "
+    "PieceCycle is_solved order random_state reference scramble solve solve_many unique verify",
     "cube.batch": "MoveTable is_solved",
     "cube.checks": "verify",
     "cube.duplicates": "unique",
+    "cube.goal": "Goal",
     "cube.notation": "Algorithm NotationError",
     "cube.permutation": "Permutation PieceCycle order",
     "cube.picture": "Picture",

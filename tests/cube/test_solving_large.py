@@ -8,7 +8,7 @@ import pytest
 
 from puzzlecore import InputError, TooLargeError, UndecidedError, cube
 from puzzlecore._core import memory
-from puzzlecore.cube import Algorithm, Cube, _pieces, reference, solving
+from puzzlecore.cube import Algorithm, Cube, _pieces, _stickers, reference
 from puzzlecore.cube._notation import parser, script
 from puzzlecore.cube._solvers.large import method, tuning
 from tests.support import cli
@@ -185,7 +185,7 @@ def test_the_limits_are_refused_at_once(monkeypatch):
 
 
 def test_an_order_past_the_limit_is_refused_before_stickers_are_made(monkeypatch):
-    limit = solving._MAX_ORDER
+    limit = _stickers.MAX_SOLVED_ORDER
     past = Cube(limit + 1)
     with pytest.raises(TooLargeError, match=f"up to order {limit}"):
         cube.solve(past.stickers)
@@ -217,5 +217,5 @@ def test_the_command_streams_moves_that_apply_reads_back(folder, monkeypatch):
 
 @pytest.mark.slow
 def test_the_largest_solution_is_within_the_limit_on_text():
-    solution = cube.solve(cube.random_state(solving._MAX_ORDER, seed=0))
+    solution = cube.solve(cube.random_state(_stickers.MAX_SOLVED_ORDER, seed=0))
     assert 10**8 < sum(map(len, solution.text_pieces())) < parser.MAX_CHARACTERS

@@ -36,6 +36,7 @@ PICKLED = [
     "raised(lambda: tromino.tile(8))",
     "raised(lambda: cube.Algorithm('R\\n Q'))",
     "raised(lambda: cube.solve(cube.Cube(2).apply('R U'), max_length=1))",
+    "cube.Goal.step('eo')",
     "puzzlecore.Verdict(False, 'why', (1, 2))",
     "compare.Comparison('cube', 3, (('a', 'b'),), 0.5, 2.0)",
     "tromino.Tiling((7, 10), (2, 3))",

@@ -4,6 +4,7 @@ from puzzlecore.cube import reference
 from puzzlecore.cube.batch import MoveTable, is_solved
 from puzzlecore.cube.checks import verify
 from puzzlecore.cube.duplicates import unique
+from puzzlecore.cube.goal import Goal
 from puzzlecore.cube.notation import Algorithm, NotationError
 from puzzlecore.cube.permutation import Permutation, PieceCycle, order
 from puzzlecore.cube.picture import Picture
@@ -14,6 +15,7 @@ from puzzlecore.cube.state import Cube
 __all__ = [
     "Algorithm",
     "Cube",
+    "Goal",
     "MoveTable",
     "NoSolutionError",
     "NotationError",

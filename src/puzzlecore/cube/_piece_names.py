@@ -6,11 +6,13 @@ one corner, UFr is a wing in the second layer from R, and U3fr is a centre. A mi
 unnamed, so UF is a middle edge and U is a fixed centre.
 """
 
+import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
 from puzzlecore.cube import _pieces
 from puzzlecore.cube._geometry import AROUND, FACES
+from puzzlecore.errors import InputError
 
 Kind: TypeAlias = Literal["corner", "edge", "wing", "centre"]
 
@@ -58,6 +60,24 @@ def cycles(onward: dict[int, int], n: int) -> Iterator[tuple[Kind, tuple[str, ..
         if names:
             kind = _KINDS[stickers[start].kind]
             yield kind, tuple(names), _twist(kind, start, place, n)
+
+
+def places_of(names: list[str], n: int) -> list[int]:
+    """Return the places of the stickers of some pieces, whose layers may be named in any order."""
+    pieces: dict[tuple[str, ...], list[int]] = {}
+    for place in range(6 * n * n):
+        pieces.setdefault(tuple(sorted(map(str, _sticker_at(place, n).layers))), []).append(place)
+    places = []
+    for name in names:
+        layers = tuple(sorted(re.findall(r"\d*.", name)))
+        if layers not in pieces:
+            examples = ["UFR", *["UF"] * (n % 2), *["UFr", "Ufr"] * (n > 3)]
+            raise InputError(
+                f"a cube of order {n} has no piece {name!r}: name a piece by its faces, like "
+                + " or ".join(examples)
+            )
+        places += pieces[layers]
+    return places
 
 
 def _sticker_at(place: int, n: int) -> _Sticker:

@@ -7,9 +7,10 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array, first_outside, integer_array
 from puzzlecore._core.words import counted
-from puzzlecore.errors import InputError
+from puzzlecore.errors import InputError, TooLargeError
 
 MAX_ORDER = 2**30  # layers are int32; memory runs out long before
+MAX_SOLVED_ORDER = 3000  # so that any solution is within the limit on move text
 
 
 def order_for(count: int) -> int:
@@ -18,6 +19,14 @@ def order_for(count: int) -> int:
     if not _is_a_cubes_count(count):
         near = " and ".join(f"order {m} has {6 * m * m}" for m in (n, n + 1) if m)
         raise InputError(f"no cube has {counted(count, 'sticker')}: {near}")
+    return n
+
+
+def solvable_order(n: int) -> int:
+    if n > MAX_SOLVED_ORDER:
+        raise TooLargeError(
+            f"cubes can be solved up to order {MAX_SOLVED_ORDER}, and this has order {n}"
+        )
     return n
 
 

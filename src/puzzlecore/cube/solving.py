@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from puzzlecore._core.arguments import Array, first_outside, integer, integer_array
-from puzzlecore._core.memory import require_memory
+from puzzlecore._core.arguments import Array, integer
 from puzzlecore._core.threads import thread_count
 from puzzlecore._core.words import counted
 from puzzlecore.cube import _stickers
@@ -25,13 +23,10 @@ from puzzlecore.cube._solvers.tables.lookups import NO_SOLUTION, OUT_OF_WORK
 from puzzlecore.cube.batch import is_solved
 from puzzlecore.cube.checks import verify
 from puzzlecore.cube.notation import Algorithm, _holding, from_packed
-from puzzlecore.cube.state import Cube
-from puzzlecore.errors import InputError, TooLargeError, UndecidedError
+from puzzlecore.cube.state import Cube, naming_the_state, rows_of, stickers_of
+from puzzlecore.errors import InputError, UndecidedError
 
 __all__ = ["NoSolutionError", "solve", "solve_many"]
-
-_MAX_ORDER = 3000  # so that any solution is within the limit on move text
-_BYTES_PER_SOLUTION = 1024  # as an Algorithm, with the arrays that it is made from
 
 
 class NoSolutionError(InputError):
@@ -95,7 +90,7 @@ def solve(
     True
     """
     options, workers = _checked_options(max_length, optimal, effort), thread_count(threads)
-    rows = _stickers_of(state)[None]
+    rows = stickers_of(state)[None]
     try:
         return _solve_rows(rows, options, max_length, workers, prefix=lambda row: "")[0]
     except UnreachableError:
@@ -136,14 +131,14 @@ def solve_many(
     [Algorithm("R'"), Algorithm("U' F2")]
     """
     options, workers = _checked_options(max_length, optimal, effort), thread_count(threads)
-    rows = _rows_of(states)
+    rows = rows_of(states)
     if not len(rows):
         return []
     try:
-        return _solve_rows(rows, options, max_length, workers, prefix=_naming_the_state)
+        return _solve_rows(rows, options, max_length, workers, prefix=naming_the_state)
     except UnreachableError as error:
         [row] = error.args
-        raise InputError(_naming_the_state(row) + _why_unreachable(rows[row])) from None
+        raise InputError(naming_the_state(row) + _why_unreachable(rows[row])) from None
 
 
 def _solve_rows(
@@ -157,7 +152,7 @@ def _solve_rows(
 
     `max_length` is as the caller gave it, since a large cube has no limit by default.
     """
-    n = _checked_order(_stickers.order_for(rows.shape[1]))
+    n = _stickers.solvable_order(_stickers.order_for(rows.shape[1]))
     if n == 1:
         if not (solved := np.asarray(is_solved(rows))).all():
             raise UnreachableError(int(solved.argmin()))
@@ -203,74 +198,6 @@ def _checked_options(max_length: int | None, optimal: bool, effort: int) -> Opti
         raise TypeError(f"optimal must be True or False, not {type(optimal).__name__}")
     most = driver.ALWAYS_ENOUGH if max_length is None else integer(max_length, "max_length", 0)
     return Options(most, bool(optimal), integer(effort, "effort", 1))
-
-
-def _checked_order(n: int) -> int:
-    if n > _MAX_ORDER:
-        raise TooLargeError(f"cubes can be solved up to order {_MAX_ORDER}, and this has order {n}")
-    return n
-
-
-def _stickers_of(state: Any) -> Array:
-    """Return a flat copy of one cube's colours."""
-    if isinstance(state, Algorithm):
-        raise TypeError("a state must be a cube, not moves: pass Cube(n).apply(moves)")
-    if isinstance(state, str):
-        state = Cube.from_facelets(state)
-    if isinstance(state, Cube):
-        _checked_order(state.n)  # before the copy, which may be gigabytes
-        return state.stickers
-    # Copied first, so that no other thread can change them once they are checked.
-    return _stickers.checked_stickers(integer_array(state, "state").copy(), "state").reshape(-1)
-
-
-def _rows_of(states: Any) -> Array:
-    """Return a copy of many cubes' colours, as rows."""
-    if isinstance(states, str | Cube | Algorithm):
-        raise TypeError("states must be a list of cubes, or rows of stickers: for one, use solve")
-    if hasattr(states, "__array__") or isinstance(states, memoryview):
-        states = np.asarray(states)
-        if states.ndim == 1 and states.dtype.kind in "OTU":  # objects, or either type of text
-            states = _listed_rows(states.tolist())
-    elif isinstance(states, Iterable):
-        states = _listed_rows(list(states))
-    array = integer_array(states, "states")
-    if array.shape == (0,):
-        return array
-    if array.ndim != 2:
-        raise InputError(f"states must have shape (B, 6 N^2), not {array.shape}")
-    needed = array.nbytes + len(array) * _BYTES_PER_SOLUTION
-    require_memory(needed, f"solving {counted(len(array), 'cube')}", "work in smaller batches")
-    array = array.copy()
-    if (bad := first_outside(array, 6)) is not None:
-        raise InputError(f"states must hold colours from 0 to 5, not {bad}")
-    return array.astype(np.uint8, copy=False)
-
-
-def _listed_rows(states: list[Any]) -> list[Any]:
-    """Return the stickers of each of some cubes, which must be of one order."""
-    if all(isinstance(state, int | np.integer) for state in states):
-        return states  # no cubes, or the stickers of one: the caller goes by the shape
-    rows = [_listed_stickers(state, row) for row, state in enumerate(states)]
-    for row, stickers in enumerate(rows):
-        if len(stickers) != len(rows[0]):
-            first, other = _stickers.order_for(len(rows[0])), _stickers.order_for(len(stickers))
-            raise InputError(
-                f"the cubes are of mixed orders: state 0 has order {first}, and state {row} has "
-                f"order {other}; solve each order in a call of its own"
-            )
-    return rows
-
-
-def _listed_stickers(state: Any, row: int) -> Array:
-    try:
-        return _stickers_of(state)
-    except InputError as error:
-        raise InputError(f"{_naming_the_state(row)}{error}") from None
-
-
-def _naming_the_state(row: int) -> str:
-    return f"state {row}: "
 
 
 def _why_unreachable(state: str | Array) -> str:

@@ -1,12 +1,14 @@
 """One cube of any order."""
 
+from collections.abc import Iterable
 from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from puzzlecore._core.arguments import integer
-from puzzlecore._core.memory import allocate
+from puzzlecore._core.arguments import Array, first_outside, integer, integer_array
+from puzzlecore._core.memory import allocate, require_memory
+from puzzlecore._core.words import counted
 from puzzlecore.cube import _facelets, _stickers
 from puzzlecore.cube._engine.single.faces import Faces
 from puzzlecore.cube._engine.single.locks import fork_safe_lock, give_way_to_forks
@@ -22,6 +24,7 @@ __all__ = ["Cube"]
 _SURFACES = [(U, 3), (D, 1), (L, 2), (R, 0), (F, 0), (B, 0)]
 _LARGEST_IN_REPR = 4
 _LARGEST_IN_NOTEBOOKS = 256
+_BYTES_PER_SOLUTION = 1024  # as an Algorithm, with the arrays that it is made from
 
 
 class Cube:
@@ -327,3 +330,65 @@ def as_batch(states: ArrayLike) -> ArrayLike:
     if isinstance(states, np.ndarray) and states.dtype == object and states.ndim == 1:
         return list(states)  # NumPy does not look into the cubes of such an array
     return [states] if isinstance(states, Cube) else states
+
+
+def stickers_of(state: Any) -> Array:
+    """Return a flat copy of one cube's colours."""
+    if isinstance(state, Algorithm):
+        raise TypeError("a state must be a cube, not moves: pass Cube(n).apply(moves)")
+    if isinstance(state, str):
+        state = Cube.from_facelets(state)
+    if isinstance(state, Cube):
+        _stickers.solvable_order(state.n)  # before the copy, which may be gigabytes
+        return state.stickers
+    # Copied first, so that no other thread can change them once they are checked.
+    return _stickers.checked_stickers(integer_array(state, "state").copy(), "state").reshape(-1)
+
+
+def rows_of(states: Any) -> Array:
+    """Return a copy of many cubes' colours, as rows."""
+    if isinstance(states, str | Cube | Algorithm):
+        raise TypeError("states must be a list of cubes, or rows of stickers: for one, use solve")
+    if hasattr(states, "__array__") or isinstance(states, memoryview):
+        states = np.asarray(states)
+        if states.ndim == 1 and states.dtype.kind in "OTU":  # objects, or either type of text
+            states = _listed_rows(states.tolist())
+    elif isinstance(states, Iterable):
+        states = _listed_rows(list(states))
+    array = integer_array(states, "states")
+    if array.shape == (0,):
+        return array
+    if array.ndim != 2:
+        raise InputError(f"states must have shape (B, 6 N^2), not {array.shape}")
+    needed = array.nbytes + len(array) * _BYTES_PER_SOLUTION
+    require_memory(needed, f"solving {counted(len(array), 'cube')}", "work in smaller batches")
+    array = array.copy()
+    if (bad := first_outside(array, 6)) is not None:
+        raise InputError(f"states must hold colours from 0 to 5, not {bad}")
+    return array.astype(np.uint8, copy=False)
+
+
+def _listed_rows(states: list[Any]) -> list[Any]:
+    """Return the stickers of each of some cubes, which must be of one order."""
+    if all(isinstance(state, int | np.integer) for state in states):
+        return states  # no cubes, or the stickers of one: the caller goes by the shape
+    rows = [_listed_stickers(state, row) for row, state in enumerate(states)]
+    for row, stickers in enumerate(rows):
+        if len(stickers) != len(rows[0]):
+            first, other = _stickers.order_for(len(rows[0])), _stickers.order_for(len(stickers))
+            raise InputError(
+                f"the cubes are of mixed orders: state 0 has order {first}, and state {row} has "
+                f"order {other}; solve each order in a call of its own"
+            )
+    return rows
+
+
+def _listed_stickers(state: Any, row: int) -> Array:
+    try:
+        return stickers_of(state)
+    except InputError as error:
+        raise InputError(f"{naming_the_state(row)}{error}") from None
+
+
+def naming_the_state(row: int) -> str:
+    return f"state {row}: "
