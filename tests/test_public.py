@@ -19,7 +19,8 @@ PUBLIC = {
     "cli": "main",
     "compare": "Comparison FAMILIES run",
     "cube": "Algorithm Cube Goal MoveTable NoSolutionError NotationError Permutation Picture "
-    "PieceCycle is_solved order random_state reference scramble solve solve_many unique verify",
+    "PieceCycle Solver is_solved order random_state reference scramble solve solve_many undo "
+    "unique verify",
     "cube.batch": "MoveTable is_solved",
     "cube.checks": "verify",
     "cube.duplicates": "unique",
@@ -29,7 +30,8 @@ PUBLIC = {
     "cube.picture": "Picture",
     "cube.reference": "Block Cube Surface distance",
     "cube.scrambles": "random_state scramble",
-    "cube.solving": "NoSolutionError solve solve_many",
+    "cube.solver": "Solver",
+    "cube.solving": "NoSolutionError solve solve_many undo",
     "cube.state": "Cube",
     "debruijn": "DeBruijnSequence SavedSequence SpriteSheet SpriteStrip Superstring Torus count "
     "cyclic cyclic_find generate lyndon_words read read_words reference sample shortest verify "

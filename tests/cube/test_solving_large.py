@@ -176,7 +176,7 @@ def test_an_unreachable_cube_is_refused_with_its_rule():
 
 
 def test_the_limits_are_refused_at_once(monkeypatch):
-    monkeypatch.setattr(method, "broken_rule", None)
+    monkeypatch.setattr(method, "check_reachable", None)
     with pytest.raises(TooLargeError, match="up to order 3000"):
         cube.solve(Cube(3001))
     monkeypatch.setattr(memory, "free_memory", lambda: 50_000_000)

@@ -37,6 +37,7 @@ PICKLED = [
     "raised(lambda: cube.Algorithm('R\\n Q'))",
     "raised(lambda: cube.solve(cube.Cube(2).apply('R U'), max_length=1))",
     "cube.Goal.step('eo')",
+    "cube.Solver(moves='R U', goal=cube.Goal.step('f2l'))",
     "puzzlecore.Verdict(False, 'why', (1, 2))",
     "compare.Comparison('cube', 3, (('a', 'b'),), 0.5, 2.0)",
     "tromino.Tiling((7, 10), (2, 3))",

@@ -3,6 +3,7 @@
 from __future__ import annotations  # naming np.random in a signature would import it
 
 import operator
+import re
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -29,6 +30,21 @@ def integer(value: Any, name: str, least: int | None = None, most: int | None = 
     if most is not None and number > most:
         raise InputError(f"{name} must be at most {most}, not {spell(number)}")
     return number
+
+
+def byte_count(value: Any, name: str) -> int:
+    """Return a size that is given in bytes, or as text.
+
+    >>> byte_count("1.5 GB", "memory"), byte_count("2MiB", "memory"), byte_count("64k", "memory")
+    (1500000000, 2097152, 64000)
+    """
+    if not isinstance(value, str):
+        return integer(value, name, 0)
+    match = re.fullmatch(r"(\d{1,30}(?:\.\d+)?) ?(?:([KMGT])(I?))?B?", value.strip().upper())
+    if match is None:
+        raise InputError(f"{name} must be a size such as 500MB or 2GiB, not {value!r}")
+    power = " KMGT".index(match[2] or " ")
+    return int(float(match[1]) * (1024 if match[3] else 1000) ** power)
 
 
 def flag(value: Any, name: str) -> bool:

@@ -21,6 +21,7 @@ _FLAGS = {
     "linear": "--linear",
     "lines": "--lines",
     "max_side": "--max-side",
+    "memory": "--memory",
     "n": "-n",
     "overwrite": "--force",
     "palette": "--palette",

@@ -9,7 +9,8 @@ from puzzlecore.cube.notation import Algorithm, NotationError
 from puzzlecore.cube.permutation import Permutation, PieceCycle, order
 from puzzlecore.cube.picture import Picture
 from puzzlecore.cube.scrambles import random_state, scramble
-from puzzlecore.cube.solving import NoSolutionError, solve, solve_many
+from puzzlecore.cube.solver import Solver
+from puzzlecore.cube.solving import NoSolutionError, solve, solve_many, undo
 from puzzlecore.cube.state import Cube
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "Permutation",
     "Picture",
     "PieceCycle",
+    "Solver",
     "is_solved",
     "order",
     "random_state",
@@ -29,6 +31,7 @@ __all__ = [
     "scramble",
     "solve",
     "solve_many",
+    "undo",
     "unique",
     "verify",
 ]

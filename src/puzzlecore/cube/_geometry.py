@@ -46,6 +46,12 @@ def ring(axis: int) -> list[int]:
     return [frame_under(axis, face) for face in AROUND[axis]]
 
 
+def carried(face: int, about: int, quarters: int) -> int:
+    """Return where a face goes when the whole cube follows a turn of the face `about`."""
+    around = AROUND[about]
+    return around[(around.index(face) + quarters) % 4] if face in around else face
+
+
 def _held(up: int, quarters: int) -> tuple[int, ...]:
     """Return the faces that are seen at U R F D L B when `up` is on top, turned round so far."""
     right, front = (AROUND[up][(quarters + step) % 4] for step in (0, 1))

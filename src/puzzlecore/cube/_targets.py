@@ -39,6 +39,13 @@ class Target(NamedTuple):
     def holds(self) -> Array:
         return HOLDS if self.any_hold else HOLDS[:1]
 
+    @property
+    def pattern(self) -> Array | None:
+        """The colours of the only state that will do, if there is just one."""
+        if self.any_hold or (self.allowed & self.allowed - 1).any():
+            return None
+        return np.log2(self.allowed).astype(np.uint8)
+
     def is_met(self, rows: Array) -> Array:
         """Say for each row of colours whether it is as the target asks."""
         fits = self.allowed >> self.holds[:, rows] & 1

@@ -23,7 +23,7 @@ from puzzlecore.cube._solvers.two_phase import kociemba
 # No cube needs more moves (Rokicki, Kociemba, Davidson and Dethridge, 2010).
 ALWAYS_ENOUGH = 20
 # A cube this near to solved gets its shortest solution. Looking usually costs microseconds.
-NEAR = 7
+NEAR = 10
 # The work that each unit of effort buys: several seconds' worth.
 EFFORT_WORK = 2**29
 
@@ -44,6 +44,7 @@ class Options(NamedTuple):
     max_length: int = ALWAYS_ENOUGH
     optimal: bool = False
     effort: int = 1
+    memory: float = math.inf
 
 
 def solve(cubes: Array, options: Options, threads: int) -> Solutions:
@@ -70,7 +71,7 @@ def _try_quickly(cubes: Array, options: Options, solutions: Solutions, threads: 
     if not near_only:  # the cubes to come may already repay the large tables
         spare_moves = max(0, max_length - ALWAYS_ENOUGH)
         table_cache.shared.spend((len(cubes) - 1) * _TYPICAL_WORK // 3**spare_moves)
-    tables, _ = table_cache.shared.tables(threads)
+    tables, _ = table_cache.shared.tables(threads, options.memory)
 
     def try_piece(first: int) -> None:
         rows = slice(first, first + _PIECE_CUBES)
@@ -116,7 +117,7 @@ def _search(cube: Array, options: Options, threads: int) -> bytes | None:
     must_end = options.optimal or options.max_length >= ALWAYS_ENOUGH
     budget = math.inf if must_end else options.effort * EFFORT_WORK
     while True:
-        tables, patience = table_cache.shared.tables(threads)
+        tables, patience = table_cache.shared.tables(threads, options.memory)
         search = BranchedSearch(cube, tables, budget if patience == math.inf else patience, threads)
         try:
             return next(filter(None, _attempts(search, options)), None)

@@ -1,7 +1,9 @@
-"""What goes into a solver of small cubes, and what comes out."""
+"""What goes into a solver, and what comes out."""
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
@@ -9,16 +11,40 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore.cube import _pieces
-from puzzlecore.cube._geometry import ROTATIONS, R, U
+from puzzlecore.cube._geometry import FACES, ROTATIONS, R, U
 from puzzlecore.cube._solvers.cubies import colours, group
 from puzzlecore.cube._solvers.cubies.group import PIECES, STICKERS
 from puzzlecore.cube._solvers.tables.lookups import MOST_MOVES, NO_SOLUTION
+from puzzlecore.cube._verifier.rules import broken_rule
+from puzzlecore.errors import InputError
 
 _STILL_CORNER = 7  # DBL, which turns of U, R and F leave alone
 
 
 class UnreachableError(Exception):
     """The state in row ``args[0]`` breaks a rule. `verify` can say which."""
+
+
+class NoSolutionError(InputError):
+    """A search has proved that there is no solution, or none as short as `max_length`."""
+
+    __module__ = "puzzlecore.cube.solving"  # its public home, which tracebacks and pickles name
+
+
+class Reason(Enum):
+    NO_WAY = auto()  # there is no solution of any length
+    TOO_FAR = auto()  # there is none within the length
+    NOT_FOUND = auto()  # none within the length was found, nor ruled out
+    GAVE_UP = auto()  # there is none within the length, and the effort pays for no more
+
+
+@dataclass
+class UnsolvedError(Exception):
+    """A search ended without a solution for the state in `row`."""
+
+    row: int
+    reason: Reason
+    length: int
 
 
 class Solutions(NamedTuple):
@@ -42,6 +68,15 @@ def read(states: Array, n: int) -> Array:
     if row is not None:
         raise UnreachableError(row)
     return cubes
+
+
+def check_reachable(states: Array, n: int, threads: int) -> None:
+    if n in (2, 3):
+        read(states, n)  # which is far quicker for a batch
+        return
+    for row, faces in enumerate(states.reshape(-1, 6, n, n)):
+        if broken_rule(faces, FACES, threads):
+            raise UnreachableError(row)
 
 
 def replay(states: Array, n: int, solutions: Solutions) -> None:

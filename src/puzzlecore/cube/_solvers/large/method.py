@@ -1,4 +1,4 @@
-"""The steps that solve a cube of order 4 or more.
+"""The steps that solve a cube of order 4 or more, unless it is `near` to solved.
 
 1. A *skeleton* of a few turns solves the corners, and an odd cube's middle edges.
 2. Insertions into it solve the wings, an orbit at a time. They mend any parity on the way.
@@ -15,17 +15,16 @@ from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import require_memory
 from puzzlecore._core.threads import run_all
 from puzzlecore._core.words import counted
-from puzzlecore.cube._geometry import FACES
 from puzzlecore.cube._solvers.large import targets, tuning
 from puzzlecore.cube._solvers.large.centres.sorting import sort_centres
 from puzzlecore.cube._solvers.large.insertion.algs import library_for
 from puzzlecore.cube._solvers.large.insertion.search import solve_target
+from puzzlecore.cube._solvers.large.near import near_solution
 from puzzlecore.cube._solvers.large.sequences import applied
 from puzzlecore.cube._solvers.large.skeleton import skeleton
 from puzzlecore.cube._solvers.large.targets import Target
 from puzzlecore.cube._solvers.large.turns import merge
-from puzzlecore.cube._solvers.states import UnreachableError
-from puzzlecore.cube._verifier.rules import broken_rule
+from puzzlecore.cube._solvers.states import check_reachable
 
 _REPLAYED_UP_TO = 100  # a replay grows as N^3, so at last it takes longer than the search
 # Ctrl-C has to wait for the cubes on other threads. Up to this order times effort, not for long.
@@ -39,9 +38,7 @@ def solve_rows(rows: Array, n: int, effort: int, threads: int) -> Iterable[Array
     at_once = min(threads, len(rows)) if n * effort <= _MOST_ON_THREADS else 1
     _require_room(n, len(rows), at_once)
     cubes = rows.reshape(-1, 6, n, n)
-    for row, faces in enumerate(cubes):
-        if broken_rule(faces, FACES, threads):
-            raise UnreachableError(row)
+    check_reachable(rows, n, threads)
     if len(cubes) == 1:  # the bar is then free to show its steps
         return [_solve(cubes[0], effort)]
 
@@ -65,10 +62,11 @@ def _require_room(n: int, cubes: int, at_once: int) -> None:
 def _solve(faces: Array, effort: int) -> Array:
     """Solve a reachable cube, given as (6, N, N) colours."""
     n = faces.shape[1]
-    turns = skeleton(faces)
-    wings = targets.unsolved_wings(_after(turns, faces))
-    turns = _with_insertions(turns, wings, n, tuning.WINGS, effort, "wings")
-    turns = _with_centres(turns, targets.centres_of(_after(turns, faces)), n, effort)
+    if (turns := near_solution(faces)) is None:
+        turns = skeleton(faces)
+        wings = targets.unsolved_wings(_after(turns, faces))
+        turns = _with_insertions(turns, wings, n, tuning.WINGS, effort, "wings")
+        turns = _with_centres(turns, targets.centres_of(_after(turns, faces)), n, effort)
     turns = turns[: merge(turns, n)]
     if n <= _REPLAYED_UP_TO and np.ptp(applied(turns, faces).reshape(6, -1), axis=1).any():
         raise AssertionError("a solution that was found does not solve its cube")

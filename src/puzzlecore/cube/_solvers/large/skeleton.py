@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 from puzzlecore._core.arguments import Array
-from puzzlecore.cube._geometry import AROUND, FACES, ROTATIONS, opposite
+from puzzlecore.cube._geometry import FACES, ROTATIONS, carried, opposite
 from puzzlecore.cube._pieces import Colours
 from puzzlecore.cube._solvers import driver, states
 from puzzlecore.cube._solvers.cubies.group import FACE_TURNS
@@ -91,18 +91,12 @@ def _corners_alone(corners: Array, shares: Array, n: int) -> list[int]:
         for held, turns in ways.items():
             real = held[face]
             longer[held] = [*turns, _face_turn(real, quarters, n)]
-            rotated = tuple(_carried(other, real, -quarters) for other in held)
+            rotated = tuple(carried(other, real, -quarters) for other in held)
             longer.setdefault(rotated, [*turns, _face_turn(opposite(real), quarters, n)])
         ways = longer
     solution = np.array([_face_turn(*move, 2) for move in moves], np.uint32)
     colours = applied(solution, corners)[:, 0, 0]
     return ways[max(ways, key=lambda held: shares[held, colours].sum())]
-
-
-def _carried(face: int, about: int, quarters: int) -> int:
-    """Return where a face goes when the whole cube follows a turn of the face `about`."""
-    ring = AROUND[about]
-    return ring[(ring.index(face) + quarters) % 4] if face in ring else face
 
 
 def _face_turn(face: int, quarters: int, n: int) -> int:

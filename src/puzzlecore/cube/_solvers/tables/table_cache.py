@@ -43,8 +43,10 @@ class TableCache:
         """Note some work that was done, or is about to be."""
         self._spent += work
 
-    def tables(self, threads: int) -> tuple[Tables, float]:
+    def tables(self, threads: int, memory: float = math.inf) -> tuple[Tables, float]:
         """Return tables, and how much work to do with them before asking for better ones."""
+        if memory < math.inf and memory < large_tables.size():  # the size takes time to work out
+            return small(), math.inf
         with self._lock:
             if self._spent >= self._next_try_at:
                 self._try_for_large(threads)
