@@ -70,7 +70,7 @@ def use_tables(monkeypatch, request):
         held = request.getfixturevalue("large_memory") if size == "large" else None
         tables = table_cache.small() if held is None else table_cache.large(held)
         monkeypatch.setattr(table_cache, "shared", table_cache.TableCache())
-        monkeypatch.setattr(table_cache.shared, "tables", lambda threads: (tables, math.inf))
+        monkeypatch.setattr(table_cache.shared, "tables", lambda *_: (tables, math.inf))
 
     return use
 

@@ -28,7 +28,7 @@ PUBLIC = {
     "cube.notation": "Algorithm NotationError",
     "cube.permutation": "Permutation PieceCycle order",
     "cube.picture": "Picture",
-    "cube.reference": "Block Cube Surface distance",
+    "cube.reference": "Block Cube Surface distance solutions",
     "cube.scrambles": "random_state scramble",
     "cube.solver": "Solver",
     "cube.solving": "NoSolutionError solve solve_many undo",

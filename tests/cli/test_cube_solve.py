@@ -5,7 +5,8 @@ import pytest
 from puzzlecore import cube
 from puzzlecore.cube import Cube
 from puzzlecore.cube._solvers import driver
-from tests.support import cli
+from puzzlecore.cube._solvers.general import search
+from tests.support import cli, vectors
 
 AFTER_R = Cube(3).apply("R").facelets()
 TWISTED = "UUUUUUUUFURRRRRRRRFFRFFFFFFDDDDDDDDDLLLLLLLLLBBBBBBBBB"
@@ -64,9 +65,13 @@ def test_each_printed_scramble_is_solved():
         ("", "(R U) x2", 0, "warning: line 3, column 7: x2 rotates"),
         ("--max-length 1", "R U", 1, "no solution: line 3: "),
         ("-n 4 --max-length 20", cube.scramble(4, seed=1), 3, "undecided: line 3: "),
+        ("--moves F", "R", 1, "no solution: line 3: these moves cannot"),
+        ("--all --max-length 1", "R U", 1, "no solution: line 3: this cube needs more"),
+        ("--metric qtm", cube.scramble(3, seed=1), 3, "undecided: line 3: "),
     ],
 )
-def test_a_scrambles_line_is_named(options, line, code, words):
+def test_a_scrambles_line_is_named(monkeypatch, options, line, code, words):
+    monkeypatch.setattr(search, "EFFORT_WORK", 10**5)
     result = cli(f"cube solve --scramble - {options}", stdin=f"x\n\n{line}\nF\n", code=code)
     assert result.stderr.startswith(words)
 
@@ -146,6 +151,52 @@ def test_optimal():
     assert len(cli("cube solve --optimal --scramble", t_perm).stdout.split()) == 11
 
 
+def test_a_file_of_crosses():
+    [suite] = [suite for suite in vectors("goals") if suite["name"] == "cross"]
+    text = "\n".join(case["scramble"] for case in suite["cases"])
+    lines = cli("cube solve --scramble - --step cross --verify", stdin=text).stdout.splitlines()
+    assert [len(line.split()) for line in lines] == [case["length"] for case in suite["cases"]]
+    lists = cli("cube solve --scramble - --all --pieces DF,DR,DB,DL", stdin=text).stdout
+    counts = [len(solutions.splitlines()) for solutions in lists.split("\n\n")]
+    assert counts == [case["solutions"] for case in suite["cases"]]
+
+
+def test_json_counts_in_the_metric_and_says_which_cube(folder):
+    printed = cli(
+        "cube solve --scramble - --all --metric qtm --json -o a.txt", stdin="R2\nU"
+    ).stdout
+    assert json.loads(printed)["solutions"] == [
+        {"moves": "R2", "length": 2, "cube": 0},
+        {"moves": "U'", "length": 1, "cube": 1},
+    ]
+    assert (folder / "a.txt").read_text() == "R2\n\nU'\n"
+
+
+def test_a_pattern():
+    assert cli(f"cube solve --to {AFTER_R} --verify --scramble U").stdout == "U' R\n"
+
+
+@pytest.mark.parametrize(
+    ("n", "options", "metric"),
+    [
+        (3, "", "htm"),
+        (4, "", "layers"),
+        (7, "--max-length 45", "layers"),
+        (5, "--metric htm", "htm"),
+    ],
+)
+def test_no_answer_is_longer_than_the_scramble(n, options, metric):
+    scrambles = [f"Rw {cube.scramble(n, 13, seed=seed)} y F F' U" for seed in range(3)]
+    command = f"cube solve -n {n} --scramble - {options}"
+    lines = cli(command, stdin="\n".join(scrambles)).stdout.splitlines()
+    for scramble, line in zip(scrambles, lines, strict=True):
+        assert Cube(n).apply(f"{scramble} {line}").is_solved()
+        inverse = cube.Algorithm(scramble).inverse().simplify(n)
+        assert cube.Algorithm(line).count(metric, n) <= inverse.count(metric, n)
+        assert "y" not in line
+        assert "w" not in line or "htm" in options
+
+
 def test_random_state_scrambles():
     lines = cli("cube scramble 3 --random-state --count 3 --seed 1").stdout.splitlines()
     assert (len(set(lines)), lines[0]) == (3, cube.scramble(3, seed=1, uniform=True))
@@ -165,7 +216,16 @@ def test_random_state_scrambles():
         (f"solve {AFTER_R} -n 2", "order 3, not 2"),
         ("solve R2", "--scramble"),
         ("solve missing.txt", "No such file"),
-        ("solve -n 4 --scramble R --optimal", "up to order 3"),
+        ("solve -n 17 --scramble R --optimal", "up to order 16"),
+        ("solve --scramble R --step pll", "no step 'pll'"),
+        ("solve --scramble R --step eo --pieces DF", "only one goal"),
+        ("solve --scramble R --step eo -n 4", "order 3, and this has order 4"),
+        ("solve --scramble R --pieces XY", "no piece 'XY'"),
+        ("solve --scramble R --mask ....", "4 stickers"),
+        ("solve --scramble R --moves Q", "Q is not a move"),
+        ("solve --scramble R --extra 1", "add --all"),
+        ("solve --scramble R --memory lots", "such as 500MB"),
+        ("solve --scramble R --step eo --memory 900TB", "lower --memory"),
         ("solve --scramble Q", "column 1"),
         ("solve --scramble R --scheme japanese", "--scheme"),
         ("solve --scramble R --effort 0", "effort"),

@@ -37,7 +37,7 @@ def outputs(suffixes):
 
 
 ALPHABETS = "-k 3 | -a cba | --words c,b,a"
-SLOW = "rUF2L'DB2R'UF"  # which two phases do not solve in the fewest moves
+SLOW = "rr'L2R2F2L'D'R2F2R2F2R2F2"  # which two phases do not solve in the fewest moves
 TURNED = cube.Cube(3).apply(SLOW).facelets()
 COLOURED = TURNED.translate(str.maketrans("URFDLB", "WRGYOB"))
 CASES = {
@@ -113,13 +113,15 @@ CASES = {
             "".join(TURNED[9 * face : 9 * face + 9] for face in (0, 4, 2, 1, 5, 3))
             + " --faces ULFRBD",
             TURNED.translate(str.maketrans("URFDLB", "WRGBOY")) + " --scheme japanese",
-            f"--scramble {SLOW}",
+            f"--scramble {SLOW} | --scramble rU",
             "--scramble scrambles.txt",
-            "--scramble rU -n 2",
-            "--scramble rU -n 4",
+            "--scramble rU -n 2 | --scramble R2U2R2 -n 2",
+            "--scramble rU -n 4 | --scramble padded.txt -n 4",
+            "--scramble rUFBL --step cross --all",
         ],
         "--scramble R | -n 5 | --max-length 0 | --optimal | --verify | --faces ULFRBD"
-        " | --scheme japanese | --lowercase slice | -o out.txt",
+        " | --scheme japanese | --lowercase slice | -o out.txt | --step eo | --pieces DFR | --all"
+        f" | --mask {'U' * 9 + '.' * 45} | --to {TURNED} | --moves R | --metric htm | --extra 2",
         (["", "-o out.txt", "--optimal"],),
     ),
     "cube scramble": Case(
@@ -175,7 +177,7 @@ CASES = {
 }  # fmt: skip
 
 # These cannot show in a result, so a command proves that it uses them by refusing a bad value.
-UNSEEN = {"--threads": "0", "--effort": "0", "--scheduler": "nowhere://"}
+UNSEEN = {"--threads": "0", "--effort": "0", "--memory": "much", "--scheduler": "nowhere://"}
 
 # In these modes the result is already what the option asks for.
 ALREADY_SO = {
@@ -188,8 +190,9 @@ ALREADY_SO = {
     "--facelets": "--json|--by-centres|-o -",
     "--linear": r"out.fa|--length|--fold|--rows|--holds",
     "--lowercase": "apply 65 rU$",  # which says only that it is not solved
+    "--metric": "solve (?!.*-n 4)",  # htm is the default
     "--one-based": r"(tile|count|list) (6|4x6|--region)",  # no cell is named
-    "--optimal": "-n 2",
+    "--optimal": "-n 2|--all",
     "--random": "--seed",
     "--ring": "tile (6|8 --holes)",  # there is no lone hole
     "--scheme": "--by-centres",
@@ -206,7 +209,8 @@ TEXTS = {
     "board.txt": "Mine\n2 2 3 3\n2 0 1 3\n4 1 1 9\n4 4 9 9\n",
     "faulty.txt": "Mine\n2 2 3 3\n2 0 1 3\n4 1 1 9\n4 4 9 8\n",
     "notched.txt": "Mine\n0 0 1 1\n0 0 2 1\n3 2 2 9\n3 3 9 9\n",
-    "scrambles.txt": f"{SLOW}\nF\n",
+    "scrambles.txt": f"{SLOW}\nrF\n",
+    "padded.txt": "Rw U 2F L' 2D2 B (R2 U2)6\n",
     "words.txt": "abc\nbca\n",
     "phrases.txt": "a b c\nb c a\n",
     "bits.txt": "001\n110\n",

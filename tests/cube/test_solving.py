@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from puzzlecore import InputError, UndecidedError, cube
+from puzzlecore import InputError, TooLargeError, UndecidedError, cube
 from puzzlecore._core import progress
 from puzzlecore.cube import Algorithm, Cube, NoSolutionError, reference
 from puzzlecore.cube._solvers import branches, driver
@@ -99,9 +99,10 @@ def test_a_near_cube_gets_its_shortest_solution(n, words):
     assert length(cube.solve(Cube(n).apply(moves), max_length=25)) == distance
 
 
-def test_seven_moves_are_still_near():
-    for seed in range(200):
-        assert length(cube.solve(Cube(3).apply(cube.scramble(3, 7, seed=seed)))) <= 7
+@pytest.mark.parametrize("depth", [7, 8, 9, 10])
+def test_ten_moves_are_still_near(depth):
+    cubes = [Cube(3).apply(cube.scramble(3, depth, seed=seed)) for seed in range(200)]
+    assert list(map(length, cube.solve_many(cubes))) == cube.Solver().distances(cubes).tolist()
 
 
 @pytest.mark.parametrize("n", [1, 2, 3])
@@ -289,7 +290,7 @@ def test_misread_letters_get_a_hint():
 @pytest.mark.parametrize(
     ("call", "error", "words"),
     [
-        (lambda: cube.solve(Cube(4), optimal=True), InputError, "up to order 3"),
+        (lambda: cube.solve(Cube(17), optimal=True), TooLargeError, "up to order 16"),
         (lambda: cube.solve(Algorithm("R")), TypeError, "not moves"),
         (lambda: cube.solve(None), TypeError, "integers"),
         (lambda: cube.solve([6] * 54), InputError, "0 to 5"),
@@ -358,7 +359,7 @@ def test_progress_shows_the_lengths_ruled_out():
     finally:
         progress.listener.reset(token)
     assert finished["14 moves are too few; trying 15"] == pytest.approx(1)
-    assert finished["7 moves are too few; trying 8"] == pytest.approx(1)
+    assert finished["10 moves are too few; trying 11"] == pytest.approx(1)
 
 
 @linux_only

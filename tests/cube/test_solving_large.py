@@ -1,6 +1,8 @@
 """Cubes of order 4 and more. Every solution is replayed, on the reference where that is quick."""
 
 import pickle
+import random
+import re
 from itertools import groupby
 
 import numpy as np
@@ -10,6 +12,7 @@ from puzzlecore import InputError, TooLargeError, UndecidedError, cube
 from puzzlecore._core import memory
 from puzzlecore.cube import Algorithm, Cube, _pieces, _stickers, reference
 from puzzlecore.cube._notation import parser, script
+from puzzlecore.cube._solvers.general import search
 from puzzlecore.cube._solvers.large import method, tuning
 from tests.support import cli
 
@@ -159,12 +162,70 @@ def test_many_cubes_get_the_moves_that_each_gets_alone():
     assert pickle.loads(pickle.dumps(alone)) == alone
 
 
-def test_max_length_is_met_or_undecided():
+def test_max_length_is_met_or_undecided(monkeypatch):
+    monkeypatch.setattr(search, "EFFORT_WORK", 10**6)
     state = cube.random_state(4, seed=0)
     length = solved(state)
     assert solved(state, max_length=length) == length
     with pytest.raises(UndecidedError, match=f"within {length - 1} moves"):
         cube.solve(state, max_length=length - 1)
+
+
+def random_turns(n, count, rng):
+    """Wide turns, slices and blocks of slices, from any face."""
+    spans = (sorted(rng.randint(1, n) for _ in range(2)) for _ in range(count))
+    forms = (rng.choice([f"{a}-{b}{{}}w", f"{b}{{}}w", f"{b}{{}}"]) for a, b in spans)
+    return " ".join(
+        form.format(rng.choice("URFDLB")) + rng.choice(["", "2", "'"]) for form in forms
+    )
+
+
+@pytest.mark.parametrize(("n", "turns"), [(4, 5), (5, 5), (6, 3), (7, 3), (12, 3), (101, 3)])
+def test_a_near_cube_turns_no_more_layers_than_its_scramble(n, turns):
+    rng = random.Random(n)
+    for hold in HOLDS[::2]:
+        moves = Algorithm(random_turns(n, turns, rng))
+        assert solved(Cube(n).apply(hold + moves)) <= moves.count("layers", n)
+
+
+@pytest.mark.parametrize(
+    ("n", "moves", "layers"), [(4, "Rw U Fw", 5), (6, "4U2", 1), (100, "30Rw U 20Fw", 51)]
+)
+def test_near_cubes_get_near_answers(n, moves, layers):
+    assert solved(Cube(n).apply(moves)) == layers
+    assert cube.solve(Cube(n).apply(moves), metric="htm").count("htm", n) <= 3
+
+
+def test_the_shortest_in_layers_or_in_wide_turns():
+    state = Cube(4).apply("Rw U 2F L' 2D2 B")
+    assert solved(state, optimal=True) == solved(state, max_length=7) == 7 < solved(state)
+    with pytest.raises(cube.NoSolutionError, match="more than 6"):
+        cube.solve(state, max_length=6)
+    wide = cube.solve(Cube(5).apply("Rw U Fw' Lw2 D B"), optimal=True, metric="htm")
+    assert wide == Algorithm("B' D' Lw2 Fw U' Rw'")
+
+
+@pytest.mark.parametrize("n", [4, 5, 8, 45])
+def test_htm_writes_wide_turns_of_up_to_half_the_cube(n):
+    state = cube.random_state(n, seed=n)
+    layers, wide = cube.solve(state), cube.solve(state, metric="htm")
+    assert state.apply(wide).is_solved()
+    for move in set(wide.moves()):
+        assert int(re.fullmatch(r"(\d*)[URFDLB]w?[2']?", move)[1] or 2) <= n // 2
+    assert len(wide.moves()) == wide.count("htm", n) <= layers.count("htm", n)
+
+
+@pytest.mark.parametrize("n", [1, 2, 3, 4, 7])
+@pytest.mark.parametrize("wide", [False, True])
+def test_undoing_a_scramble(n, wide):
+    rng, metric = random.Random(n), "htm" if wide or n <= 3 else "layers"
+    for count in range(30):
+        scramble = random_turns(n, count, rng)
+        moves = cube.undo(scramble, n, wide=wide)
+        plain = reference.Cube(n).apply(f"{scramble} {moves}")
+        assert all(len(np.unique(surface)) == 1 for surface in plain.colour_indices())
+        inverse = Algorithm(scramble).inverse().simplify(n)
+        assert len(moves.moves()) == moves.count(metric, n) <= inverse.count(metric, n)
 
 
 def test_an_unreachable_cube_is_refused_with_its_rule():

@@ -63,6 +63,21 @@ def _shortest(rng: random.Random) -> Case:
     )
 
 
+def _any_goal(rng: random.Random) -> Case:
+    """A mask, and a block about each axis. No two commute, so the lists must be the same."""
+    n = rng.randint(2, 5)
+    blocks = [rng.choice(("{}", "{}w", "2{}")[: 1 if n == 2 else 3]).format(face) for face in "URF"]
+    turns = {block + amount: 1 for block in blocks for amount in ("", "2", "'")}
+    scramble = " ".join(rng.choices(list(turns), k=4))
+    shown = set(rng.sample("URFDLB", rng.randint(1, 4)))
+    mask = "".join(face * n * n if face in shown else "." * n * n for face in "URFDLB")
+    solver = cube.Solver(n, goal=cube.Goal.mask(mask), moves=" ".join(blocks), metric="stm")
+    return Case(
+        named(sorted)(named(map)(named(str), solver.solutions(cube.Cube(n).apply(scramble)))),
+        cube.reference.solutions(cube.reference.Cube(n).apply(scramble), mask, turns, 4),
+    )
+
+
 def _two_phase(rng: random.Random) -> Case:
     """The reference makes a long scramble and its solution, and must be where it began."""
     moves = _face_turns(rng, 40)
@@ -103,4 +118,4 @@ def _layers(rng: random.Random) -> Case:
     return Case(depth, cube.reference.distance(cube.reference.Cube(3).apply(moves), 3))
 
 
-MAKERS = (_strips, _gathers, _shortest, _two_phase, _large, _unique, _layers)
+MAKERS = (_strips, _gathers, _shortest, _any_goal, _two_phase, _large, _unique, _layers)

@@ -1,6 +1,6 @@
 """The surface model, in plain Python: a cube of six surfaces of coloured blocks.
 
-Every turn is derived from the matrix of neighbours alone, and `distance` tries every sequence.
+Every turn is derived from the matrix of neighbours alone, and the searches try every sequence.
 """
 
 import re
@@ -10,7 +10,7 @@ from operator import itemgetter
 
 from puzzlecore.errors import InputError
 
-__all__ = ["Block", "Cube", "Surface", "distance"]
+__all__ = ["Block", "Cube", "Surface", "distance", "solutions"]
 
 TOP, BOTTOM, LEFT, RIGHT, FRONT, BACK = range(6)
 COLOURS = ("white", "yellow", "orange", "red", "green", "blue")
@@ -237,8 +237,8 @@ def distance(cube: Cube, limit: int) -> int | None:
     if cube.n not in (2, 3):
         raise InputError(f"the reference solves cubes of order 2 and 3, not {cube.n}")
     # On a 2x2x2, turning a face is the same as turning its opposite and holding it another way.
-    surfaces = (TOP, RIGHT, FRONT) if cube.n == 2 else range(6)
-    turns = [_rearranging(cube.n, surface, q) for surface in surfaces for q in (1, 2, 3)]
+    faces = "URF" if cube.n == 2 else LETTERS
+    turns = [_rearranging(cube.n, f"{face}{q}") for face in faces for q in (1, 2, 3)]
     holds = [f"{tilt} y{q}" for tilt in ("", "x", "x2", "x'", "z", "z'") for q in range(4)]
     near, far = {_colours(cube)}, {_colours(Cube(cube.n).apply(hold)) for hold in holds}
     for count in range(limit + 1):
@@ -250,6 +250,49 @@ def distance(cube: Cube, limit: int) -> int | None:
     return None
 
 
+def solutions(cube: Cube, mask: str, moves: dict[str, int], limit: int) -> list[str]:
+    """List the cheapest ways to give a cube the colours of a mask, by trying every sequence.
+
+    Parameters
+    ----------
+    cube : Cube
+        It is left unchanged.
+    mask : str
+        Letters as from `Cube.facelets`, with "." for each sticker that does not matter.
+    moves : dict
+        Each move that may be made, with its cost, which is at least 1.
+    limit : int
+        The highest cost to try.
+
+    Returns
+    -------
+    list of str
+        Sorted. Moves that commute come in every order.
+
+    Examples
+    --------
+    >>> solutions(Cube(2).apply("R U"), Cube(2).facelets(), {"R'": 1, "U'": 1, "F": 1}, limit=3)
+    ["U' R'"]
+    """
+    turns = {move: _rearranging(cube.n, move) for move in moves}
+    layers = [{_colours(cube): [""]}]  # for each cost, the states and the ways to them
+    shown = Cube(cube.n)
+    found: list[str] = []
+    for cost in range(limit + 1):
+        for state, ways in layers[cost].items():
+            for block, colour in zip(_blocks(shown), state, strict=True):
+                block.colour = colour
+            if re.fullmatch(mask, shown.facelets()):
+                found += [way.strip() for way in ways]
+        if found or cost == limit:
+            break
+        layers.append({})
+        for move, price in moves.items():
+            for state, ways in layers[-1 - price].items() if price <= cost + 1 else ():
+                layers[-1].setdefault(turns[move](state), []).extend(f"{w} {move}" for w in ways)
+    return sorted(found)
+
+
 def _blocks(cube: Cube) -> list[Block]:
     return [block for surface in cube.surfaces for row in surface.blocks for block in row]
 
@@ -258,14 +301,12 @@ def _colours(cube: Cube) -> tuple[str, ...]:
     return tuple(block.colour for block in _blocks(cube))
 
 
-def _rearranging(
-    n: int, surface: int, quarters: int
-) -> Callable[[tuple[str, ...]], tuple[str, ...]]:
+def _rearranging(n: int, move: str) -> Callable[[tuple[str, ...]], tuple[str, ...]]:
     """Return what a turn does to `_colours`, as seen on a cube whose blocks bear numbers."""
     numbered = Cube(n)
     for number, block in enumerate(_blocks(numbered)):
         block.colour = str(number)
-    return itemgetter(*map(int, _colours(numbered.turn(surface, 0, quarters))))
+    return itemgetter(*map(int, _colours(numbered.apply(move))))
 
 
 def _cycle(groups: list[list[Block]], steps: int) -> None:

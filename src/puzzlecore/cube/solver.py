@@ -225,14 +225,16 @@ def search_for(
 ) -> Search:
     """Set up the engine from the arguments of `Solver`."""
     if n > MAX_ORDER:
-        raise TooLargeError(f"shortest solutions can be searched for up to order {MAX_ORDER}, not {n}")
+        raise TooLargeError(f"shortest solutions are found only up to order {MAX_ORDER}, not {n}")
     target = target_of(goal, n)
     if moves is None:
         named = default_moves(n, metric, target.any_hold)
     else:
         script = script_of(moves, "wide")
         script.turns_for(n)  # which points at any move that the cube lacks
-        tokens = dict.fromkeys(token for run in tree.runs_in(script.nodes) for token in run.tolist())
+        tokens = dict.fromkeys(
+            token for run in tree.runs_in(script.nodes) for token in run.tolist()
+        )
         named = [script.move_of(token) for token in tokens]
     room = DEFAULT_MEMORY
     if memory is not None:
@@ -283,7 +285,8 @@ def explaining(states: Any, prefix: Callable[[int], str], effort: int) -> Iterat
         if error.reason is Reason.NOT_FOUND:
             why = f"no solution within {most} was found, nor ruled out: allow more moves, or {more}"
         else:
-            why = f"this cube needs more than {most}, and the search stops there: {more}, or `memory=`"
+            why = f"this cube needs more than {most}, which is as far as the search goes: {more}"
+            why += ", and allow the tables more `memory=`"
         raise UndecidedError(place + why) from None
 
 

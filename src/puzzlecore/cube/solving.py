@@ -206,7 +206,7 @@ def undo(scramble: str | Algorithm, n: int = 3, *, wide: bool = False) -> Algori
     Examples
     --------
     >>> undo("M U y R R"), undo("Rw U", 4), undo("Rw U", 4, wide=True)
-    (Algorithm("R2 U' F B'"), Algorithm("U' R' 2R'"), Algorithm("U' Rw'"))
+    (Algorithm("R2 U' F' B"), Algorithm("U' R' 2R'"), Algorithm("U' Rw'"))
     """
     from puzzlecore.cube._solvers.large import rewriting, sequences
 
@@ -214,8 +214,12 @@ def undo(scramble: str | Algorithm, n: int = 3, *, wide: bool = False) -> Algori
     script = script_of(_algorithm(scramble).inverse().simplify(n), "wide")
     turns = script.turns_for(n)[np.concatenate([[], *tree.runs_in(script.nodes)]).astype(np.intp)]
     if flag(wide, "wide") or n <= 3:
-        return _in_outer_blocks(turns, n)
-    return from_packed(*sequences.numbered(rewriting.fewest_layers(turns, n), n), n)
+        moves = _in_outer_blocks(turns, n)
+    else:
+        moves = from_packed(*sequences.numbered(rewriting.fewest_layers(turns, n), n), n)
+    if not Cube(n).apply(scramble).apply(moves).is_solved():
+        raise AssertionError("a solution that was found does not solve its cube")
+    return moves
 
 
 def _checked(
@@ -293,7 +297,9 @@ def _solve_large(rows: Array, n: int, request: _Request) -> list[Algorithm]:
     solutions, most = [], request.max_length
     for row, packed in enumerate(method.solve_rows(rows, n, request.effort, request.threads)):
         turns, order = sequences.numbered(packed, n)
-        moves = _in_outer_blocks(turns[order], n) if request.metric else from_packed(turns, order, n)
+        moves = (
+            _in_outer_blocks(turns[order], n) if request.metric else from_packed(turns, order, n)
+        )
         if most is not None and moves.count("htm" if request.metric else "layers", n) > most:
             if n > MAX_ORDER:
                 raise UnsolvedError(row, Reason.NOT_FOUND, most)

@@ -11,7 +11,7 @@ from puzzlecore.cli.cube.options import Lowercase
 from puzzlecore.errors import InputError
 
 if TYPE_CHECKING:
-    from puzzlecore.cube import Cube
+    from puzzlecore.cube import Algorithm, Cube
 
 _NUMBERING = re.compile(r"^\s*(\d+[.):]|\(\d+\))\s")  # as timers list their scrambles
 _BYTES_PER_ENTRY = 1500  # besides the stickers
@@ -21,6 +21,7 @@ class Entry(NamedTuple):
     cube: Cube
     text: str = ""  # that it was read from
     place: str = ""  # what a message about it begins with
+    scramble: Algorithm | None = None  # that made it
 
 
 def read_cubes(text: str, faces: str, scheme: str | None) -> list[Entry]:
@@ -72,12 +73,12 @@ def read_scrambles(text: str, n: int, lowercase: Lowercase) -> list[Entry]:
         # The parser sees one line at a time, so it calls each of them line 1.
         with warnings.catch_warnings(record=True, action="always") as caught:
             try:
-                cube = Cube(n).apply(Algorithm(moves, lowercase=lowercase))
+                cube = Cube(n).apply(scramble := Algorithm(moves, lowercase=lowercase))
             except InputError as error:
                 raise InputError(str(error).replace("line 1,", f"line {number},", 1)) from None
         for warning in caught:
             note(f"warning: {warning.message}".replace("line 1,", f"line {number},", 1))
-        entries.append(Entry(cube, place=place))
+        entries.append(Entry(cube, place=place, scramble=scramble))
     return entries
 
 

@@ -1,16 +1,14 @@
 """``puzzlecore cube solve`` and ``puzzlecore cube scramble``."""
 
-import sys
-from collections.abc import Iterator
-from itertools import groupby
-from typing import TYPE_CHECKING, Annotated, Any
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Literal
 
 import typer
 
 from puzzlecore.cli._console import examples, note, report
 from puzzlecore.cli._exits import NO
 from puzzlecore.cli._options import Force, Json, Seed, Threads, check_force
-from puzzlecore.cli.cube.lists import Entry, read_cubes, read_scrambles, refuse_unreachable
+from puzzlecore.cli.cube.lists import Entry, read_cubes, read_scrambles
 from puzzlecore.cli.cube.options import (
     Faces,
     Lowercase,
@@ -20,14 +18,12 @@ from puzzlecore.cli.cube.options import (
     moves_text,
     parse_order,
 )
-from puzzlecore.errors import InputError, PuzzleError, TooLargeError
-
-if TYPE_CHECKING:
-    from puzzlecore.cube import Algorithm
+from puzzlecore.cli.cube.questions import Answer, Question, chosen_goal
+from puzzlecore.errors import InputError, TooLargeError
 
 app = typer.Typer()
 
-_ALWAYS_MET = 20  # a --max-length for which no cube takes long
+_STEP_HELP = "Solve only cross, xcross, eo, eocross, first-block, f2l, oll or dr."
 _MAX_ORDER = 3000  # that `cube.solve` takes
 _MOST_SCRAMBLES = 1_000_000
 
@@ -36,7 +32,8 @@ _MOST_SCRAMBLES = 1_000_000
     epilog=examples(
         "cube solve UUFFUBRRRRFDDBDBFDLLLLUB",
         "cube solve --scramble \"R U R' F' R U R' U' R' F R2 U' R' U'\" --optimal",
-        'cube solve -n 2 --scramble "R U2 F"',
+        "cube solve --scramble scrambles.txt --step cross",
+        'cube solve --scramble "R U R\' U R U2 R\'" --moves "R U" --all --extra 4',
         'cube solve -n 200 --scramble "Rw 70U 3F2 99L" --verify -o moves.txt',
     )
 )
@@ -48,7 +45,7 @@ def solve(
             help="Letters, or a file of one cube or of one on each line; - for stdin.",
         ),
     ] = None,
-    moves: Annotated[
+    scrambles: Annotated[
         str | None,
         typer.Option(
             "--scramble",
@@ -59,6 +56,27 @@ def solve(
     order: Annotated[
         str | None, typer.Option("-n", metavar="N", help="The order for --scramble. Default: 3.")
     ] = None,
+    step: Annotated[str | None, typer.Option(metavar="NAME", help=_STEP_HELP)] = None,
+    pieces: Annotated[
+        str | None, typer.Option(metavar="NAMES", help='Solve only these, such as "DF DFR".')
+    ] = None,
+    mask: Annotated[
+        str | None,
+        typer.Option(metavar="FACELETS", help="Solve only the stickers that are not dots here."),
+    ] = None,
+    to: Annotated[str | None, typer.Option(metavar="FACELETS", help="Make this pattern.")] = None,
+    moves: Annotated[
+        str | None,
+        typer.Option("--moves", metavar="MOVES", help='The layers that may turn, such as "R U M".'),
+    ] = None,
+    metric: Annotated[
+        Literal["htm", "qtm", "stm"] | None,
+        typer.Option(help="How moves count. From N = 4, htm writes wide turns."),
+    ] = None,
+    every: Annotated[bool, typer.Option("--all", help="List every shortest solution.")] = False,
+    extra: Annotated[
+        int | None, typer.Option(metavar="N", help="With --all, also those up to N moves longer.")
+    ] = None,
     max_length: Annotated[
         int | None, typer.Option(metavar="L", help="The most moves to accept. For N = 3: 20.")
     ] = None,
@@ -66,6 +84,9 @@ def solve(
     effort: Annotated[
         int, typer.Option(metavar="E", help="How long to look for a short solution.")
     ] = 1,
+    memory: Annotated[
+        str | None, typer.Option(metavar="SIZE", help="The most for tables, such as 2GB.")
+    ] = None,
     verify: Annotated[
         bool, typer.Option("--verify", help="Replay the moves, even if N is over 100.")
     ] = False,
@@ -81,7 +102,8 @@ def solve(
 ) -> None:
     """Solve a cube of any order, up to 3000.
 
-    It may be held in any way. Each cube gets a line of moves.
+    It may be held in any way. Each cube gets a line of moves. With a goal, --moves, or another
+    metric than htm, that is a shortest solution.
     """
     from puzzlecore import cube
     from puzzlecore._io import files
@@ -90,54 +112,52 @@ def solve(
     if output != "-":
         files.suffix_among(output, (".txt",))
         files.check_output(output, force)  # now, since solving may take long
-    entries = _given_cubes(facelets, moves, order, faces, scheme, lowercase)
-    if effort > 1:
-        _check_effort_has_a_use({entry.cube.n for entry in entries}, max_length, optimal)
-    options = {"max_length": max_length, "optimal": optimal, "effort": effort, "threads": threads}
-    solutions = []
+    if extra is not None and not every:
+        raise InputError("--extra says how many solutions to list: add --all")
+    entries = _given_cubes(facelets, scrambles, order, faces, scheme, lowercase)
+    goal = chosen_goal(step, pieces, mask, to, entries[0].cube.n, faces, scheme)
+    listing = (extra or 0) if every else None
+    question = Question(goal, moves, metric, max_length, optimal, effort, memory, threads, listing)
+    question.check({entry.cube.n for entry in entries})
+    answers: Iterable[Answer] = question.answers(entries, faces, scheme, verify)
     try:
-        found = _solutions(entries, options, faces, scheme)
-        for entry, solution in zip(entries, found, strict=True):
-            if verify and not entry.cube.copy().apply(solution).is_solved():
-                raise AssertionError("a solution that was found does not solve its cube")
-            solutions.append(solution)
-            if output == "-" and not as_json:
-                sys.stdout.writelines(solution.text_pieces())
-                print(flush=True)
+        if as_json:
+            answers = list(answers)
+        if output != "-":
+            files.write_stream((text.encode() for text in _lines(answers, every)), output, force, 0)
+        elif not as_json:
+            for text in _lines(answers, every):
+                print(text, end="", flush=text == "\n")
+        if as_json:
+            facts = [_facts(answer, every) for answer in answers]
+            report({"solutions": facts, **({"verified": True} if verify else {})}, "", as_json)
+            return
     except cube.NoSolutionError as error:
         note(f"no solution: {error}")
         if as_json:
             report({"error": str(error)}, "", as_json)
         raise typer.Exit(NO) from None
 
-    if output != "-":
-        files.write_stream(_lines(solutions), output, force, 0)
-    if as_json:
-        facts = [{"moves": str(moves), "length": len(moves.moves())} for moves in solutions]
-        report({"solutions": facts, **({"verified": True} if verify else {})}, "", as_json)
-        return
-    if len(entries) == 1 and entries[0].cube.is_solved():
-        note("the cube is already solved")
+    if len(entries) == 1 and question.is_met(entries[0].cube):
+        note("the cube already meets the goal" if goal else "the cube is already solved")
     if verify:
         note("replayed: the moves solve " + ("the cube" if len(entries) == 1 else "every cube"))
 
 
-def _check_effort_has_a_use(orders: set[int], max_length: int | None, optimal: bool) -> None:
-    if optimal:
-        raise InputError("--optimal searches until it is done: leave out --effort")
-    if max(orders) < 3:
-        raise InputError("up to N = 2 the solution is always the shortest: leave out --effort")
-    if max(orders) == 3 and (max_length is None or max_length >= _ALWAYS_MET):
-        raise InputError(
-            f"for N = 3, --effort is spent on finding fewer than {_ALWAYS_MET} moves: add a "
-            "--max-length below that"
-        )
+def _lines(answers: Iterable[Answer], are_lists: bool) -> Iterator[str]:
+    """Spell a solution on each line, with a blank line between the lists of two cubes."""
+    latest = 0
+    for answer in answers:
+        if are_lists and answer.cube != latest:
+            latest = answer.cube
+            yield "\n"
+        yield from answer.moves.text_pieces()
+        yield "\n"
 
 
-def _lines(solutions: list["Algorithm"]) -> Iterator[bytes]:
-    for solution in solutions:
-        yield from (piece.encode() for piece in solution.text_pieces())
-        yield b"\n"
+def _facts(answer: Answer, are_lists: bool) -> dict[str, object]:
+    facts = {"moves": str(answer.moves), "length": answer.length()}
+    return {**facts, "cube": answer.cube} if are_lists else facts
 
 
 def _given_cubes(
@@ -155,7 +175,7 @@ def _given_cubes(
         if lowercase != "wide":
             raise InputError("--lowercase says how to read --scramble, and facelets have no moves")
         entries = read_cubes(facelet_text(facelets), faces, scheme)
-        for cube, _, place in entries:
+        for cube, _, place, _ in entries:
             if n not in (None, cube.n):
                 raise InputError(f"{place}these are the stickers of order {cube.n}, not {n}")
         return entries
@@ -164,31 +184,6 @@ def _given_cubes(
     if faces != "URFDLB" or scheme is not None:
         raise InputError("--faces and --scheme say how to read facelets, and --scramble has none")
     return read_scrambles(moves_text(moves), 3 if n is None else n, lowercase)
-
-
-def _solutions(
-    entries: list[Entry], options: dict[str, Any], faces: str, scheme: str | None
-) -> Iterator["Algorithm"]:
-    """Yield the moves for each cube: all at once if that is quick, or else as they are found."""
-    from puzzlecore import cube
-
-    most = options["max_length"]
-    may_fail = most is not None and (most < _ALWAYS_MET or any(e.cube.n > 3 for e in entries))
-    if not (options["optimal"] or may_fail):
-        runs = groupby((entry.cube for entry in entries), key=lambda state: state.n)
-        try:
-            solved = [cube.solve_many(list(run), **options) for _, run in runs]
-        except InputError:
-            pass  # the slower way can say on which line the fault is
-        else:
-            yield from (solution for run in solved for solution in run)
-            return
-    refuse_unreachable(entries, faces, scheme)
-    for entry in entries:
-        try:
-            yield cube.solve(entry.cube, **options)
-        except PuzzleError as error:
-            raise type(error)(f"{entry.place}{error}") from None
 
 
 @app.command(

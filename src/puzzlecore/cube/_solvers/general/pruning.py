@@ -79,7 +79,10 @@ class PruningTable:
     def prepare(self, length: int, roots: int) -> None:
         """Deepen the table while that costs less than the searches so far and those to come."""
         with self._lock:
-            while (depth := len(self.filters)) <= length and not self._is_exhausted(depth):
+            while (depth := len(self.filters)) <= length:
+                if self._is_exhausted(depth):  # so the last filter serves for any distance
+                    self.filters = self.filters + self.filters[-1:] * (MAX_LENGTH + 1 - depth)
+                    return
                 work = self._work_to_fill(depth)
                 price = work * (_EXACT_WORK if self._has_room() else 1)
                 if price > self._spent + _CALL_WORK + roots * self.work_for(length):

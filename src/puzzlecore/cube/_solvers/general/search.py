@@ -63,7 +63,9 @@ class Search:
         for first in range(0, len(rows), step):
             roots, owners = self._labelling.roots(part := rows[first : first + step])
             _require_roots(np.arange(len(part)) + first, owners := owners + first)
-            for length, solved, paths in self._deepen(roots, owners, 0, max_length, effort, threads):
+            for length, solved, paths in self._deepen(
+                roots, owners, 0, max_length, effort, threads
+            ):
                 lengths[solved] = length
                 found.append((solved, paths))
         every_path = np.full((len(rows), lengths.max(initial=0)), self.moves.none, np.uint16)
@@ -88,7 +90,7 @@ class Search:
             raise AssertionError("a solution that was found does not solve its cube")
 
     def meets_early(self, row: Array, path: Array) -> bool:
-        """Whether a part of a path will do, in some order of the neighbouring moves that commute."""
+        """Whether a prefix of a path will do, in any order of the moves that commute."""
         passed, moves = [row], path[path != self.moves.none].tolist()
         for _, block in groupby(moves, lambda move: self.moves.turns[move, 0]):
             subsets = [passed.pop()]
@@ -152,7 +154,7 @@ class Search:
         self, roots: Array, length: int, most: int, threads: int, label: str
     ) -> Generator[tuple[Array, Array], None, None]:
         """Yield roots and their paths of this length, in order: all, or each branch's first."""
-        table, filters = self._table, self._table.filters
+        table, filters = self._table, self._table.filters[: length + 1]
         work = table.work_for(length) + _ROOT_WORK
         step = max(1, int(table.piece_work / work)) if most == 1 else 1
 
@@ -162,7 +164,9 @@ class Search:
             last = (self.moves.none, *branch.prefix)[-1]
             moves = np.flatnonzero(self.moves.follows[last] & (self.moves.costs <= togo)).tolist()
             for move in moves:
-                part = branch._replace(share=branch.share / len(moves), prefix=(*branch.prefix, move))
+                part = branch._replace(
+                    share=branch.share / len(moves), prefix=(*branch.prefix, move)
+                )
                 beyond = togo - int(self.moves.costs[move]) - len(filters) + 1
                 is_long = self.moves.sequences(beyond)[move] > table.piece_work
                 yield from divided(part) if is_long else [part]
