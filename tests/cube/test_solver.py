@@ -196,7 +196,7 @@ def test_a_goal_that_cannot_be_reached_is_proved_so(n, scramble, options):
     for call in solver.solve, solver.solutions:
         with pytest.raises(NoSolutionError, match="cannot take this cube to the goal"):
             call(state)
-    with pytest.raises(NoSolutionError, match="^state 1: "):
+    with pytest.raises(NoSolutionError, match=r"^state 1: "):
         solver.distances([Cube(n), state])
 
 
@@ -223,7 +223,7 @@ def test_schreier_sims_finds_the_order_of_the_cube_group():
 def test_effort_and_max_length(monkeypatch):
     monkeypatch.setattr(search, "EFFORT_WORK", 100_000)
     solver, state = Solver(), Cube(3).apply(T_PERM)
-    with pytest.raises(UndecidedError, match="more than 8 moves.*`effort=` from 1"):
+    with pytest.raises(UndecidedError, match=r"more than 8 moves.*`effort=` from 1"):
         solver.solve(state)
     assert solver.solve(state, effort=100).count() == 11
     with pytest.raises(UndecidedError):  # however deep the table now is

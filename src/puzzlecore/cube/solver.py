@@ -76,7 +76,12 @@ class Solver:
         memory: int | str | None = None,
     ) -> None:
         self._n = integer(n, "n", 2)
-        self._options = {"goal": goal, "moves": moves, "metric": metric, "memory": memory}
+        self._options: dict[str, Any] = {
+            "goal": goal,
+            "moves": moves,
+            "metric": metric,
+            "memory": memory,
+        }
         self._search = search_for(self._n, goal, moves, checked_metric(metric), memory)
 
     def solve(

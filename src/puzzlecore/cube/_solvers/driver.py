@@ -6,6 +6,7 @@ searched one at a time, in branches. Both go in the same order, and so give the 
 
 import math
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,11 @@ import numpy as np
 from puzzlecore._core import progress
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.threads import run_all
+from puzzlecore.cube import _targets
 from puzzlecore.cube._solvers.branches import BranchedSearch, OutOfWorkError
+from puzzlecore.cube._solvers.cubies import group
+from puzzlecore.cube._solvers.general.moves import MoveSet
+from puzzlecore.cube._solvers.general.search import Search
 from puzzlecore.cube._solvers.optimal import ida_star
 from puzzlecore.cube._solvers.states import Solutions
 from puzzlecore.cube._solvers.tables import table_cache
@@ -34,6 +39,8 @@ _SHORT_CUT_FROM = 15
 # The work of one cube's quick try: fifty times what a random cube needs with the large tables.
 _QUICK_WORK = 1 << 19
 _PIECE_CUBES = 16
+# The general engine takes a few milliseconds to decide whether any cube is near, in this memory.
+_NEAR_WORK, _NEAR_MEMORY = 1 << 18, 4 << 20
 # What a random cube costs with the small tables at 20 moves. At 21 it is a third of that.
 _TYPICAL_WORK = 500_000
 
@@ -76,7 +83,9 @@ def _try_quickly(cubes: Array, options: Options, solutions: Solutions, threads: 
     def try_piece(first: int) -> None:
         rows = slice(first, first + _PIECE_CUBES)
         piece, found = cubes[rows], (solutions.moves[rows], solutions.lengths[rows])
-        ida_star.solve_rows(tables, piece, near, *found)
+        ida_star.solve_rows(tables, piece, near, _NEAR_WORK, *found)
+        for row in (found[1] == OUT_OF_WORK).nonzero()[0].tolist():
+            found[1][row] = _solve_by_general_engine(piece[row], near, found[0][row])
         if not near_only:
             work = kociemba.solve_rows(tables, piece, max_length, deepest, _QUICK_WORK, *found)
             table_cache.shared.spend(work)
@@ -91,6 +100,25 @@ def _try_quickly(cubes: Array, options: Options, solutions: Solutions, threads: 
             advance(_PIECE_CUBES)
 
         run_all(try_and_report, range(0, len(cubes), _PIECE_CUBES), threads)
+
+
+def _solve_by_general_engine(cube: Array, max_length: int, moves: Array) -> int:
+    """Write the solution that IDA* would, for a cube on which its bounds are weak. Count it.
+
+    Such are the cubes that are through phase 1, as after half turns or a few swaps.
+    """
+    colours = np.arange(54, dtype=np.uint8) // 9
+    colours[group.places()] = colours[group.places()[cube]]
+    paths = _general_engine().paths(colours, range(max_length + 1), threads=1, all_of_them=False)
+    if (path := next(paths, None)) is None:
+        return NO_SOLUTION
+    moves[: len(path)] = path
+    return len(path)
+
+
+@cache
+def _general_engine() -> Search:
+    return Search(_targets.solved(3), MoveSet(group.FACE_TURNS, 3, "htm"), _NEAR_MEMORY)
 
 
 def _finish(cubes: Array, row: int, options: Options, solutions: Solutions, threads: int) -> bool:

@@ -22,7 +22,8 @@ from puzzlecore.cube._solvers.general.traversal import MAX_LENGTH, Graph
 # *Work* counts lookups. This much takes a few milliseconds for each vector of a state.
 _PIECE_WORK = 1 << 20
 _CALL_WORK = 10_000  # that could be done in the time that Python takes over a search
-_EXACT_WORK = 4  # of a lookup among the exact states
+# Adding a state costs this many lookups: to a filter, whose memory is new, and to the exact states.
+_FILTER_WORK, _EXACT_WORK = 2, 4
 
 # With these many states to a word, a filter passes 0.5% of the others, and 18%.
 _ROOMY, _CROWDED = 4, 16
@@ -84,7 +85,7 @@ class PruningTable:
                     self.filters = self.filters + self.filters[-1:] * (MAX_LENGTH + 1 - depth)
                     return
                 work = self._work_to_fill(depth)
-                price = work * (_EXACT_WORK if self._has_room() else 1)
+                price = work * (_EXACT_WORK if self._has_room() else _FILTER_WORK)
                 if price > self._spent + _CALL_WORK + roots * self.work_for(length):
                     return
                 if len(self._within) == depth:

@@ -73,13 +73,19 @@ class Search:
             every_path[solved, : paths.shape[1]] = paths
         return lengths, every_path
 
-    def paths(self, row: Array, lengths: Iterable[int], threads: int) -> Iterator[Array]:
-        """Yield every path of each length, even those that meet the target on the way."""
+    def paths(
+        self, row: Array, lengths: Iterable[int], threads: int, all_of_them: bool = True
+    ) -> Iterator[Array]:
+        """Yield every path of each length, even those that meet the target on the way.
+
+        Without `all_of_them`, only the first of each branch comes.
+        """
         roots, _ = self._labelling.roots(row[None])
+        most = _MOST_PATHS if all_of_them else 1
         for length in lengths:
             self._table.prepare(length, len(roots))
             label = f"listing the solutions of {length} moves"
-            for _, paths in self._run(roots, length, _MOST_PATHS, threads, label):
+            for _, paths in self._run(roots, length, most, threads, label):
                 yield from paths
 
     def replay(self, rows: Array, paths: Array) -> None:

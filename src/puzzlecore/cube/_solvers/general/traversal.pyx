@@ -164,7 +164,7 @@ cdef class Graph:
         int length,
         Py_ssize_t most_each,
     ):
-        """Find, in order, the first paths from each root that begin with `prefix` and cost `length`.
+        """Find the first paths from each root that begin with `prefix` and cost `length`.
 
         Returns their roots, their moves after the prefix, padded with no move, and the work done.
         """

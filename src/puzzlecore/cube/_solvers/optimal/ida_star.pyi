@@ -2,7 +2,7 @@ from puzzlecore._core.arguments import Array
 from puzzlecore.cube._solvers.tables.lookups import CornerTable, Tables
 
 def solve_rows(
-    tables: Tables, cubes: Array, max_length: int, solutions: Array, lengths: Array
+    tables: Tables, cubes: Array, max_length: int, allowance: int, solutions: Array, lengths: Array
 ) -> None: ...
 def solve_branch(
     tables: Tables, corners: CornerTable, cube: Array, length: int, prefix: bytes, allowance: int

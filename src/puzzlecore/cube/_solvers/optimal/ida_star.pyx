@@ -8,7 +8,7 @@ Those bounds are all near 0 for a cube that has only a few pieces swapped, as cu
 leave it. So a long search also looks up how many moves the corners alone need.
 """
 
-from libc.stdint cimport INT64_MAX, int8_t, int64_t, uint8_t, uint16_t, uint32_t
+from libc.stdint cimport int8_t, int64_t, uint8_t, uint16_t, uint32_t
 
 from puzzlecore._native.simd cimport lowest_bit
 from puzzlecore.cube._solvers.cubies.group cimport AXES, CORNERS, MOVES, PIECES, piece_of
@@ -48,20 +48,24 @@ def solve_rows(
     Tables tables,
     const uint8_t[:, ::1] cubes,
     int max_length,
+    int64_t allowance,
     uint8_t[:, ::1] solutions,
     int8_t[::1] lengths,
 ):
-    """Solve optimally the cubes that are within a few moves. The others get NO_SOLUTION."""
+    """Solve optimally the cubes that are within a few moves, with an allowance for each.
+
+    The others get NO_SOLUTION or OUT_OF_WORK.
+    """
     cdef IdaStar search
     cdef Node root
     cdef Py_ssize_t row
     cdef int length
-    search.tables, search.perm_move, search.work_left = &tables.lookups, NULL, INT64_MAX
+    search.tables, search.perm_move = &tables.lookups, NULL
     with nogil:
         force_prefix(search.allowed, NULL, 0)
         for row in range(cubes.shape[0]):
             search.cube, search.solution = &cubes[row, 0], &solutions[row, 0]
-            root, lengths[row] = root_of(&search), NO_SOLUTION
+            root, lengths[row], search.work_left = root_of(&search), NO_SOLUTION, allowance
             for length in range(lower_bound(search.tables, &root), max_length + 1):
                 search.length = length
                 lengths[row] = descend(&search, &root, 1, length)
