@@ -16,6 +16,7 @@ PARTS = {
     "test_cube.py": "Turning cubes",
     "test_solving.py": "Solving small cubes",
     "test_large_cubes.py": "Solving large cubes",
+    "test_goals.py": "Any goal, moves and metric",
     "test_searching.py": "Searching cubes",
     "test_debruijn.py": "De Bruijn sequences",
     "test_verify.py": "Verifying and reading",

@@ -187,6 +187,10 @@ def test_a_pattern():
 )
 def test_no_answer_is_longer_than_the_scramble(n, options, metric):
     scrambles = [f"Rw {cube.scramble(n, 13, seed=seed)} y F F' U" for seed in range(3)]
+    scrambles += [
+        cube.scramble(3, 15, seed=1),
+        f"{cube.scramble(3, 14, seed=2)} R L U D U' D' L' R' ",
+    ]
     command = f"cube solve -n {n} --scramble - {options}"
     lines = cli(command, stdin="\n".join(scrambles)).stdout.splitlines()
     for scramble, line in zip(scrambles, lines, strict=True):

@@ -274,7 +274,8 @@ def test_a_goal_that_is_met_has_one_empty_solution():
 @pytest.mark.parametrize(
     ("call", "error", "words"),
     [
-        (lambda: Solver(1), InputError, "at least 2"),
+        (lambda: Solver(1), InputError, "no layer"),
+        (lambda: cube.solve(Cube(1), goal=Goal.mask("R.....")), InputError, "no layer"),
         (lambda: Solver(17), TooLargeError, "up to order 16"),
         (lambda: Solver(moves="R Q"), InputError, "Q is not a move"),
         (lambda: Solver(moves="R 4U"), InputError, "layer 4"),

@@ -75,7 +75,7 @@ class Solver:
         metric: Metric = "htm",
         memory: int | str | None = None,
     ) -> None:
-        self._n = integer(n, "n", 2)
+        self._n = integer(n, "n", 1)
         self._options: dict[str, Any] = {
             "goal": goal,
             "moves": moves,
@@ -229,6 +229,8 @@ def search_for(
     n: int, goal: Goal | None, moves: str | Algorithm | None, metric: str, memory: int | str | None
 ) -> Search:
     """Set up the engine from the arguments of `Solver`."""
+    if n == 1:
+        raise InputError("a cube of order 1 has no layer to turn")
     if n > MAX_ORDER:
         raise TooLargeError(f"shortest solutions are found only up to order {MAX_ORDER}, not {n}")
     target = target_of(goal, n)

@@ -252,11 +252,11 @@ def _solve_rows(rows: Array, request: _Request) -> list[Algorithm]:
     pattern = None if request.goal is None else target_of(request.goal, n).pattern
     if pattern is not None and request.moves is None and n % 2:
         return _to_pattern(rows, n, pattern, request)
+    if request.goal or request.moves or (n > 1 and request.metric in ("qtm", "stm")):
+        return _by_general_engine(rows, n, request)
     if n == 1:
         check_reachable(rows, n, request.threads)
         return [Algorithm("") for _ in rows]
-    if request.goal or request.moves or request.metric in ("qtm", "stm"):
-        return _by_general_engine(rows, n, request)
     return _solve_small(rows, n, request) if n <= 3 else _solve_large(rows, n, request)
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, partial
@@ -16,6 +18,10 @@ if TYPE_CHECKING:
     from puzzlecore.cube import Algorithm, Cube, Goal, Solver
 
 _ALWAYS_MET = 20  # a --max-length for which no 3x3x3 takes long
+_FACE_TURNS = re.compile(r"(?:[URFDLB][2']? )*+")
+_FACE_AGAIN = re.compile(
+    "|".join(rf"{a}[2' {b}]*{a}" for a, b in zip("URFDLB", "DLBURF", strict=True))
+)
 
 
 class Answer(NamedTuple):
@@ -115,17 +121,22 @@ class Question(NamedTuple):
         """Solve a cube unless that is done, and undo its scramble instead if that is shorter."""
         from puzzlecore import cube
 
-        n, inverse, undone, options = entry.cube.n, None, float("inf"), self._options()
-        if entry.scramble and self._is_plain() and not self.optimal:
+        n, options, undone = entry.cube.n, self._options(), math.inf
+        if entry.scramble and n > 2 and self._is_plain() and not self.optimal:
             with suppress(TooLargeError):
-                inverse = entry.scramble.inverse().simplify(n)
-                undone = self._length(inverse, n)
+                undone = self._simplified_length(entry.scramble, n)
         if self.max_length is not None and undone <= self.max_length:
             options["max_length"] = None  # which is met already
         solution = solution or cube.solve(entry.cube, **options)
-        if inverse and undone < self._length(solution, n):
-            solution = cube.undo(inverse.inverse(), n, wide=self.metric == "htm")
+        if entry.scramble and undone < math.inf and undone < len(solution.moves()):
+            return cube.undo(entry.scramble, n, wide=self.metric == "htm")
         return solution
+
+    def _simplified_length(self, scramble: Algorithm, n: int) -> int:
+        text = f"{scramble} "
+        if _FACE_TURNS.fullmatch(text) and not _FACE_AGAIN.search(text):
+            return text.count(" ")  # as for most scrambles: simplifying takes longer than solving
+        return self._length(scramble.inverse().simplify(n), n)
 
     def _listed(self, solver: Solver, state: Cube, extra: int) -> Iterator[Algorithm]:
         limits = self._options("max_length", "effort", "threads")

@@ -54,16 +54,14 @@ class MoveSet:
         """Count, by the move before them, the canonical sequences of at most this cost."""
         return self._counts[min(max(cost, 0), len(self._counts) - 1)]
 
-    def merged(self, path: Array) -> list[int]:
-        """Return the moves of a path as they are written: with half turns, and without padding."""
+    def script(self, path: Array) -> Script:
+        """Write a path with its half turns, and without its padding."""
         moves: list[int] = []
         for move in path.tolist():
             if move != self.none:
                 moves[len(moves) - self._is_again[move] :] = [move]
-        return moves
-
-    def script(self, path: Array) -> Script:
-        used, indices = np.unique(np.array(self.merged(path), int), return_inverse=True)
+        used = list(set(moves))
+        indices = np.array([used.index(move) for move in moves], np.uint32)
         return Script([self._names[move] for move in used], [run_of(indices)], None)
 
     def _count_sequences(self) -> list[Array]:

@@ -145,7 +145,7 @@ class PruningTable:
         table = disk.load(name, recipe, 8 * size) if is_large else None
         if table is None:
             with allocating(8 * size, f"a pruning table of depth {depth}", "lower `memory=`"):
-                table = np.zeros(8 * size, np.uint8)
+                table = np.full(8 * size, 0, np.uint8)  # np.zeros may not ask for huge pages
             self._fill(table.view(np.uint64), depth)
             if is_large:
                 disk.store(name, recipe, table)

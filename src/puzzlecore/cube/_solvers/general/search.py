@@ -8,7 +8,7 @@ threads or on how deep the table is. Nor does giving up, which goes by the lengt
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -130,9 +130,13 @@ class Search:
                         roots[own], owners[own], length, max_length, effort, threads
                     )
                 return
-            solved, paths = self._first_paths(roots, owners, length, threads)
-            if len(solved):
-                yield length, solved, paths
+            label = f"{length - 1} moves are too few; trying {length}"
+            with closing(self._run(roots, length, 1, threads, label)) as outcomes:
+                found = list(islice(outcomes, 1 if owners[0] == owners[-1] else None))
+            if found:
+                which, paths = map(np.concatenate, zip(*found, strict=True))
+                solved, firsts = np.unique(owners[which], return_index=True)
+                yield length, solved, paths[firsts]
                 unsolved = ~np.isin(owners, solved)
                 roots, owners = roots[unsolved], owners[unsolved]
                 if not len(owners):
@@ -141,20 +145,6 @@ class Search:
             raise UnsolvedError(int(owners[0]), Reason.TOO_FAR, last)
         is_proved = self._table.has_all_within(last)
         raise UnsolvedError(int(owners[0]), Reason.NO_WAY if is_proved else Reason.GAVE_UP, last)
-
-    def _first_paths(
-        self, roots: Array, owners: Array, length: int, threads: int
-    ) -> tuple[Array, Array]:
-        found = [(owners[:0], np.empty((0, length), np.uint16))]
-        label = f"{length - 1} moves are too few; trying {length}"
-        with closing(self._run(roots, length, 1, threads, label)) as outcomes:
-            for which, paths in outcomes:
-                found.append((owners[which], paths))
-                if owners[0] == owners[-1]:
-                    break
-        rows, paths = map(np.concatenate, zip(*found, strict=True))
-        solved, firsts = np.unique(rows, return_index=True)
-        return solved, paths[firsts]
 
     def _run(
         self, roots: Array, length: int, most: int, threads: int, label: str
