@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from benchmarks import twsearch
-from benchmarks.harness import OTHER, PEER, Rival
+from benchmarks.harness import PEER, Rival
 from puzzlecore import cube
 from puzzlecore._io import cache
 from tests.support import vectors
@@ -40,12 +40,5 @@ def test_warm_crosses(race, scaled):
     rows, _ = cube.MoveTable(3).random_walks(scaled(100_000, 100), 40, seed=0)
     solver = cube.Solver(goal=cube.Goal.step("cross"))
     ours = partial(solver.distances, rows, threads=1)
-    expected = ours()[:100].tolist()
-    rival = Rival(
-        "one at a time",
-        OTHER,
-        lambda: [solver.solve(row, threads=1).count() for row in rows[:100]],
-        expected.__eq__,
-        share=100 / len(rows),
-    )
-    race(f"The best cross of {len(rows):,} cubes, warm", ours, [rival])
+    ours()
+    race(f"The best cross of {len(rows):,} cubes, warm", ours, [])

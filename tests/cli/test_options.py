@@ -117,7 +117,7 @@ CASES = {
             "--scramble scrambles.txt",
             "--scramble rU -n 2 | --scramble R2U2R2 -n 2",
             "--scramble rU -n 4 | --scramble padded.txt -n 4",
-            "--scramble rUFBL --step cross --all",
+            "--scramble rUF --step cross --all | --scramble (R2F2)3 --step cross --all",
         ],
         "--scramble R | -n 5 | --max-length 0 | --optimal | --verify | --faces ULFRBD"
         " | --scheme japanese | --lowercase slice | -o out.txt | --step eo | --pieces DFR | --all"

@@ -18,6 +18,7 @@ from puzzlecore._io import cache
 from puzzlecore.cube import Algorithm, Cube, Goal, NoSolutionError, Solver, reference
 from puzzlecore.cube._solvers.general import pruning, search
 from puzzlecore.cube._solvers.general.reachability import StabiliserChain
+from puzzlecore.cube._solvers.tables import table_cache
 from tests.support import linux_only, vectors
 
 SUNE, T_PERM = "R U R' U R U2 R'", "R U R' U' R' F R2 U' R' U' R U R' F'"
@@ -156,6 +157,16 @@ def test_the_tables_stay_within_memory():
         assert 0.9e6 < tracemalloc.get_traced_memory()[0] < 1.2e6
     finally:
         tracemalloc.stop()
+
+
+def test_two_phase_keeps_to_memory_too(monkeypatch):
+    monkeypatch.setattr(table_cache, "shared", table_cache.TableCache())
+    monkeypatch.setattr(table_cache.shared, "_try_for_large", None)
+    table_cache.shared.spend(table_cache.BUILD_WORK)
+    state = cube.random_state(3, seed=1)
+    assert cube.solve(state, memory="90MB").count() <= 20
+    with pytest.raises(TypeError, match="not callable"):
+        cube.solve(state, memory="100MB")
 
 
 def test_only_large_tables_are_stored_and_any_processor_can_read_them(monkeypatch, tmp_path, simd):

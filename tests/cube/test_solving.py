@@ -105,6 +105,15 @@ def test_ten_moves_are_still_near(depth):
     assert list(map(length, cube.solve_many(cubes))) == cube.Solver().distances(cubes).tolist()
 
 
+def test_either_engine_gives_a_near_cube_the_same_moves(monkeypatch):
+    cubes = [Cube(3).apply(cube.scramble(3, 4 + seed % 9, seed=seed)) for seed in range(27)]
+    cubes += [Cube(3).apply(f"y {moves}") for moves in [*PATTERNS[:5], "(R2 U2)3", "M2 E2 S2"]]
+    monkeypatch.setattr(driver, "_NEAR_WORK", 2**60)
+    expected = cube.solve_many(cubes)
+    monkeypatch.setattr(driver, "_NEAR_WORK", -1)
+    assert cube.solve_many(cubes, threads=2) == expected
+
+
 @pytest.mark.parametrize("n", [1, 2, 3])
 @pytest.mark.parametrize("hold", HOLDS)
 def test_held_in_any_way(n, hold):
