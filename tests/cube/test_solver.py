@@ -154,7 +154,9 @@ def test_the_tables_stay_within_memory():
     try:
         solver = Solver(memory="1MB")
         assert solver.solve(Cube(3).apply(T_PERM), threads=1).count() == 11
-        assert 0.9e6 < tracemalloc.get_traced_memory()[0] < 1.2e6
+        arrays = tracemalloc.DomainFilter(inclusive=True, domain=np.lib.tracemalloc_domain)
+        held = tracemalloc.take_snapshot().filter_traces([arrays]).traces
+        assert 0.9e6 < sum(array.size for array in held) < 1.05e6  # with the moves' own arrays
     finally:
         tracemalloc.stop()
 

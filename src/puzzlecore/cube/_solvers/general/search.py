@@ -61,11 +61,11 @@ class Search:
         found: list[tuple[Array, Array]] = []
         step = max(1, _ROOT_BYTES // (self._labelling.most_roots * self._labelling.width))
         for first in range(0, len(rows), step):
-            roots, owners = self._labelling.roots(part := rows[first : first + step])
-            _require_roots(np.arange(len(part)) + first, owners := owners + first)
-            for length, solved, paths in self._deepen(
-                roots, owners, 0, max_length, effort, threads
-            ):
+            part = np.arange(first, min(first + step, len(rows)))
+            roots, owners = self._labelling.roots(rows[part])
+            _require_roots(part, part[owners])
+            outcomes = self._deepen(roots, part[owners], 0, max_length, effort, threads)
+            for length, solved, paths in outcomes:
                 lengths[solved] = length
                 found.append((solved, paths))
         every_path = np.full((len(rows), lengths.max(initial=0)), self.moves.none, np.uint16)
