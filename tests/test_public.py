@@ -18,17 +18,20 @@ PUBLIC = {
     "TooLargeError UndecidedError UntileableError Verdict WriteError WrongSizeError progress",
     "cli": "main",
     "compare": "Comparison FAMILIES run",
-    "cube": "Algorithm Cube MoveTable NoSolutionError NotationError Permutation Picture PieceCycle "
-    "is_solved order random_state reference scramble solve solve_many unique verify",
+    "cube": "Algorithm Cube Goal MoveTable NoSolutionError NotationError Permutation Picture "
+    "PieceCycle Solver is_solved order random_state reference scramble solve solve_many undo "
+    "unique verify",
     "cube.batch": "MoveTable is_solved",
     "cube.checks": "verify",
     "cube.duplicates": "unique",
+    "cube.goal": "Goal",
     "cube.notation": "Algorithm NotationError",
     "cube.permutation": "Permutation PieceCycle order",
     "cube.picture": "Picture",
-    "cube.reference": "Block Cube Surface distance",
+    "cube.reference": "Block Cube Surface distance solutions",
     "cube.scrambles": "random_state scramble",
-    "cube.solving": "NoSolutionError solve solve_many",
+    "cube.solver": "Solver",
+    "cube.solving": "NoSolutionError solve solve_many undo",
     "cube.state": "Cube",
     "debruijn": "DeBruijnSequence SavedSequence SpriteSheet SpriteStrip Superstring Torus count "
     "cyclic cyclic_find generate lyndon_words read read_words reference sample shortest verify "

@@ -4,22 +4,26 @@ from puzzlecore.cube import reference
 from puzzlecore.cube.batch import MoveTable, is_solved
 from puzzlecore.cube.checks import verify
 from puzzlecore.cube.duplicates import unique
+from puzzlecore.cube.goal import Goal
 from puzzlecore.cube.notation import Algorithm, NotationError
 from puzzlecore.cube.permutation import Permutation, PieceCycle, order
 from puzzlecore.cube.picture import Picture
 from puzzlecore.cube.scrambles import random_state, scramble
-from puzzlecore.cube.solving import NoSolutionError, solve, solve_many
+from puzzlecore.cube.solver import Solver
+from puzzlecore.cube.solving import NoSolutionError, solve, solve_many, undo
 from puzzlecore.cube.state import Cube
 
 __all__ = [
     "Algorithm",
     "Cube",
+    "Goal",
     "MoveTable",
     "NoSolutionError",
     "NotationError",
     "Permutation",
     "Picture",
     "PieceCycle",
+    "Solver",
     "is_solved",
     "order",
     "random_state",
@@ -27,6 +31,7 @@ __all__ = [
     "scramble",
     "solve",
     "solve_many",
+    "undo",
     "unique",
     "verify",
 ]
