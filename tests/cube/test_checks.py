@@ -60,7 +60,7 @@ def test_each_kind_of_tampering_is_named_after_any_scramble(n):
 
 
 def test_a_wrong_centre_deep_in_a_large_cube():
-    assert "row 66" in verify(tampered(140, [("U", 66, 3), ("F", 67, 3)])).reason
+    assert "row 67" in verify(tampered(140, [("U", 66, 3), ("F", 67, 3)])).reason
 
 
 @pytest.mark.parametrize("n", [1, 2, 3, 4])
@@ -92,7 +92,7 @@ def test_a_wrong_centre_anywhere_is_found(simd, n):
             seen = np.rot90(wrong, random.integers(4), axes=(1, 2))  # a view from another side
             face = np.flatnonzero(seen[:, *last] != seen[3, row, col])[0]
             seen[face, *last], seen[3, row, col] = seen[3, row, col], seen[face, *last]
-            assert f"row {row}, column {col} " in verify(wrong, threads=2).reason
+            assert f"row {row + 1}, column {col + 1} " in verify(wrong, threads=2).reason
 
 
 def in_order(cube, order):
@@ -121,9 +121,10 @@ def test_another_scheme_is_read_or_hinted_at(scheme, letters):
     assert scheme != "japanese" or hinted == scheme
 
 
-def test_a_cube_that_is_simply_wrong_gets_no_hint():
+def test_a_cube_that_is_simply_wrong_gets_no_hint_on_how_to_read_it():
     for words, cycles in cases(3):
-        assert verify(tampered(3, *cycles).apply(scramble(3, seed=2)).facelets()).hint == "", words
+        hint = verify(tampered(3, *cycles).apply(scramble(3, seed=2)).facelets()).hint
+        assert "`" not in hint, words
 
 
 @pytest.mark.parametrize(

@@ -147,7 +147,7 @@ def test_facelets_as_people_write_them():
         ("U" * 53, "order 3 has 54"),
         ("", "no cube has 0"),
         ("\x1c", "no cube has 0"),
-        ("U U é" + "U" * 51, "facelet 2 is 'é'"),
+        ("U U é" + "U" * 51, r"facelet 3 \(top face, top right\) is 'é'"),
         ("U" * 53 + "W", "mix"),
         ("U R' F D L B", "look like moves"),
     ],

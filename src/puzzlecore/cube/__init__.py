@@ -2,7 +2,7 @@
 
 from puzzlecore.cube import reference
 from puzzlecore.cube.batch import MoveTable, is_solved
-from puzzlecore.cube.checks import verify
+from puzzlecore.cube.checks import Repair, diagnose, verify
 from puzzlecore.cube.duplicates import unique
 from puzzlecore.cube.goal import Goal
 from puzzlecore.cube.notation import Algorithm, NotationError
@@ -22,6 +22,8 @@ __all__ = [
     "Permutation",
     "Picture",
     "PieceCycle",
+    "Repair",
+    "diagnose",
     "is_solved",
     "order",
     "random_state",

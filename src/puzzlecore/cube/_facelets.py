@@ -6,20 +6,20 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlecore._core.arguments import Array
+from puzzlecore._core.words import quoted
 from puzzlecore._draw.colours import Colour, painted
+from puzzlecore.cube import _face_labels
 from puzzlecore.cube._geometry import FACES, NET
 from puzzlecore.cube._stickers import order_for
+from puzzlecore.cube._wording import FACE_NAMES, numbered
 from puzzlecore.errors import InputError
 
 # A colour scheme is the letters of the colours on U R F D L B.
 WESTERN = "WRGYOB"
 SCHEMES = {"western": WESTERN, "japanese": "WRGBOY"}
-COLOUR_NAMES = dict(
-    zip(WESTERN, ["white", "red", "green", "yellow", "orange", "blue"], strict=True)
-)
 
 # What programs print between stickers: spaces, brackets, quotes, commas and ruled lines.
-_LAYOUT = bytes(code for code in range(128) if chr(code).isspace()) + b"[]()'\",;|+-"
+_LAYOUT = bytes(code for code in range(128) if chr(code).isspace()) + b"[](){}'\",;|/+-"
 _WIDE_LAYOUT = re.compile(r"[^\S\n]|[\ufeff\u200b\u2500-\u257f]")
 
 _MOVE = re.compile(r"\d*[URFDLBMESurfdlbxyz]w?\d*['’]?|\d+")  # or a count of repeats
@@ -32,11 +32,11 @@ class Facelets(NamedTuple):
 
     stickers: Array  # (6, N, N), in the order of FACES
     letters: str  # for the colours 0 to 5: FACES, or a colour scheme
-    is_net: bool
+    names_faces: bool  # whether the text shows which face is which, as a net or by labels
 
 
 def parse(text: str, faces: str, scheme: str | None) -> Facelets:
-    """Read face or colour letters, in either case, spaced anyhow or as a net."""
+    """Read face or colour letters, in either case, spaced anyhow, labelled or as a net."""
     if not isinstance(text, str):
         raise TypeError(f"facelets must be text, not {type(text).__name__}")
     order = _checked_faces(faces)
@@ -54,7 +54,7 @@ def hint_if_moves(text: str) -> str:
     """Say what to do with text that is no cube, if it seems to be a scramble."""
     words = re.sub(r"[()\[\],:]", " ", text[:_GLANCE]).split()
     moves = _MOVE.findall(" ".join(words))
-    if not moves or "".join(moves) != "".join(words):
+    if all(map(str.isdigit, moves)) or "".join(moves) != "".join(words):
         return ""
     # Any one of these signs may be seen in mistyped facelets, but hardly two.
     has_amounts = any(not move.isalpha() for move in moves)
@@ -67,19 +67,39 @@ def hint_if_moves(text: str) -> str:
 def _parse(text: str, order: str, scheme: str | None) -> Facelets:
     if not text.isascii():
         text = _WIDE_LAYOUT.sub("", text)
+    before, *labelled = _face_labels.split(text)
+    if labelled:
+        if _without_layout(before):
+            raise InputError(f"{quoted(before.strip())} comes before the label of any face")
+        if uneven := _uneven_face(labelled, FACES):
+            raise InputError(f"the faces differ in size: {uneven}")
+        text = "".join(labelled)
     spelt = _without_layout(text).upper()
     letters = _letters_used(spelt) if scheme is None else checked_scheme(scheme)
-    if strangers := spelt.translate(None, letters.encode()):
-        raise InputError(_why_no_facelet(text, spelt.index(strangers[:1]), scheme and letters))
+    strangers = spelt.translate(None, letters.encode())
+    try:
+        n = order_for(len(spelt))
+    except InputError as error:
+        if strangers:  # the better thing to report
+            index = spelt.index(strangers[:1])
+            raise _no_facelet(f"{index + 1}", _letter(text, index), scheme and letters) from None
+        uneven = _uneven_face(text.split(), order) or _uneven_face(text.splitlines(), order)
+        raise InputError(f"{error}; {uneven}" if uneven else str(error)) from None
 
-    n = order_for(len(spelt))
+    is_net = not labelled and _is_net(text, n)
+    if order != FACES and (is_net or labelled):
+        what = "a net shows" if is_net else "the labels show"
+        raise InputError(f"{what} where each face is: leave out `faces=`")
+
+    def arranged(listed: Array) -> Array:
+        return _from_net(listed, n) if is_net else reordered(listed.reshape(6, n, n), order)
+
+    if strangers:
+        place = int(arranged(np.frombuffer(spelt, np.uint8) == strangers[0]).argmax())
+        letter = _letter(text, spelt.index(strangers[:1]))
+        raise _no_facelet(numbered(place, n), letter, scheme and letters)
     colours = spelt.translate(bytes.maketrans(letters.encode(), bytes(range(6))))
-    stickers = np.frombuffer(colours, np.uint8)
-    if not _is_net(text, n):
-        return Facelets(reordered(stickers.reshape(6, n, n), order), letters, is_net=False)
-    if order != FACES:
-        raise InputError("a net shows where each face is: leave out `faces=`")
-    return Facelets(_from_net(stickers, n), letters, is_net=True)
+    return Facelets(arranged(np.frombuffer(colours, np.uint8)), letters, is_net or bool(labelled))
 
 
 def reordered(listed: Array, order: str) -> Array:
@@ -87,8 +107,8 @@ def reordered(listed: Array, order: str) -> Array:
     return listed if order == FACES else listed[[order.index(face) for face in FACES]]
 
 
-def spell(stickers: Array) -> str:
-    return stickers.tobytes().translate(bytes.maketrans(bytes(range(6)), FACES.encode())).decode()
+def spell(stickers: Array, letters: str = FACES) -> str:
+    return stickers.tobytes().translate(bytes.maketrans(bytes(range(6)), letters.encode())).decode()
 
 
 def relabelled_by_centres(faces: Array) -> Array:
@@ -144,27 +164,45 @@ def _without_layout(text: str) -> bytes:
 
 def _letters_used(spelt: bytes) -> str:
     """Tell face letters from colour letters, by those that are not both, as R and B are."""
-    of_faces = [letter for letter in FACES if letter not in WESTERN and letter.encode() in spelt]
-    of_colours = [letter for letter in WESTERN if letter not in FACES and letter.encode() in spelt]
-    has_strangers = bool(spelt.translate(None, (FACES + WESTERN).encode()))
-    if of_faces and of_colours:
-        if has_strangers:  # the better thing to report
-            return FACES + WESTERN
-        raise InputError(
-            f"the facelets mix face letters ({of_faces[0]}) with colour letters "
-            f"({of_colours[0]}): use only {FACES}, or only {WESTERN}"
-        )
-    return WESTERN if of_colours else FACES
+    of_faces, of_colours = b"UFDL", b"WGYO"
+    if not any(letter in spelt for letter in of_colours):  # far quicker than counting
+        return FACES
+    if not any(letter in spelt for letter in of_faces):
+        return WESTERN
+    mostly_faces = sum(map(spelt.count, of_faces)) > sum(map(spelt.count, of_colours))
+    return FACES if mostly_faces else WESTERN  # so that the strays get the blame
 
 
-def _why_no_facelet(text: str, index: int, scheme: str | None) -> str:
-    letter = text.translate(dict.fromkeys(_LAYOUT))[index]
+def _letter(text: str, index: int) -> str:
+    return text.translate(dict.fromkeys(_LAYOUT))[index]
+
+
+def _no_facelet(which: str, letter: str, scheme: str | None) -> InputError:
     if scheme:
-        return f"facelet {index} is {letter!r}, which is not in the scheme {scheme}"
-    return (
-        f"facelet {index} is {letter!r}: write faces as {FACES} or colours as {WESTERN}, "
-        "or name other colours with `scheme=`"
-    )
+        advice = f", which is not in the scheme {scheme}"
+    elif letter.upper() in FACES + WESTERN:
+        advice = f": do not mix the face letters {FACES} with the colour letters {WESTERN}"
+    elif letter.isdigit():
+        advice = (
+            f": write colours as {WESTERN}, or list the digits for the colours of U R F D L B, "
+            "as in `scheme='123456'`"
+        )
+    else:
+        advice = (
+            f": write faces as {FACES} or colours as {WESTERN}, or name other colours with "
+            "`scheme=`"
+        )
+    return InputError(f"facelet {which} is {letter!r}{advice}")
+
+
+def _uneven_face(parts: list[str], order: str) -> str:
+    """If the parts of a text are six faces, name one that has not as many letters as most."""
+    sizes = [len(_without_layout(part)) for part in parts]
+    if len(sizes) != 6 or len(set(sizes)) == 1:
+        return ""
+    usual = max(sizes, key=sizes.count)
+    face, size = next(pair for pair in zip(order, sizes, strict=True) if pair[1] != usual)
+    return f"the {FACE_NAMES[FACES.index(face)]} face has {size}, not {usual}"
 
 
 def _is_net(text: str, n: int) -> bool:

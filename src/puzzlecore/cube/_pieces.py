@@ -83,6 +83,20 @@ def orbits(n: int) -> Array:
     return np.stack(spun, axis=-1)
 
 
+def movable(n: int) -> list[Array]:
+    """Return every orbit but the fixed centres, corners first, as places by piece and sticker."""
+    if n == 1:
+        return []
+    centres = orbits(n)[1:, 1:].reshape(-1, 24, 1).astype(np.intp)
+    return [corners(n), *([edges(n)] if n % 2 else []), *wings(n), *centres]
+
+
+def orientations(orbit: Array) -> int:
+    """Count the ways in which a piece can lie in a place. A wing or a centre has only one."""
+    pieces, sides = orbit.shape
+    return 1 if pieces == 24 else int(sides)
+
+
 @cache
 def homes(kind: str) -> list[Colours]:
     """Return the faces on which each "corner" or "edge" has its stickers when it is solved."""

@@ -78,7 +78,8 @@ class Cube:
         Parameters
         ----------
         text : str
-            A letter for each sticker, in either case, spaced anyhow or laid out as a net.
+            A letter for each sticker, in either case, spaced anyhow or laid out as a net. Faces
+            that are labelled, as in ``U: WWRGYOBBB``, may come in any order.
         faces : str
             The order in which the text lists the faces. Each face is read as it lies in the net.
         scheme : str, optional

@@ -54,8 +54,12 @@ def moves_text(argument: str) -> str:
     return _unless_empty(_without_comments(text).replace(";", " "), argument, "moves")
 
 
-def facelet_text(argument: str) -> str:
-    """Return the letters that an argument is or names, without comments."""
+def facelet_text(argument: str, *more: str) -> str:
+    """Return the letters that an argument is or names, without comments. Several are its lines."""
+    if more:
+        if path := next(filter(_looks_like_a_path, (argument, *more)), None):
+            raise InputError(f"{path} must be the only argument: several are read as letters")
+        return _without_comments("\n".join((argument, *more)))
     if not _names_a_file(argument):
         return _without_comments(argument)
     text = _read(argument, _MAX_FACELET_BYTES, "use the Python API")
@@ -63,10 +67,13 @@ def facelet_text(argument: str) -> str:
 
 
 def _names_a_file(argument: str) -> bool:
-    # A name such as moves.txt or ./moves is taken for a file even if it is missing, to say so.
-    looks_like_a_path = re.fullmatch(r"[^\s'()\[\]]+\.[a-z]{3,4}|[.~]*/[\w.-][\w./-]*", argument)
     is_a_file = os.path.exists(argument) and not os.path.isdir(argument)
-    return argument == "-" or bool(looks_like_a_path) or is_a_file
+    return is_a_file or _looks_like_a_path(argument)
+
+
+def _looks_like_a_path(argument: str) -> bool:
+    """A name such as moves.txt or ./moves is taken for a file even if it is missing, to say so."""
+    return bool(re.fullmatch(r"-|[^\s'()\[\]]+\.[a-z]{3,4}|[.~]*/[\w.-][\w./-]*", argument))
 
 
 def _read(path: str, limit: int, advice: str) -> str:

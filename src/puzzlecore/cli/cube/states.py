@@ -151,13 +151,17 @@ def count_repeats(
 
 @app.command(
     epilog=examples(
-        "cube verify WWWWRRRRGGGGYYYYOOOOBBBB",
+        "cube verify WWWW RRRR GGGG YYYY OOOO BBBB",
         "cube verify WWWWOOOOGGGGRRRRBBBBYYYY --faces ULFRBD",
     )
 )
 def verify(
     facelets: Annotated[
-        str, typer.Argument(metavar="FACELETS|FILE", help="URFDLB or WRGYOB letters; - for stdin.")
+        list[str],
+        typer.Argument(
+            metavar="FACELETS...|FILE",
+            help="URFDLB or WRGYOB letters, whole or face by face; - for stdin.",
+        ),
     ],
     faces: Faces = "URFDLB",
     scheme: Scheme = None,
@@ -165,11 +169,11 @@ def verify(
 ) -> None:
     """Say whether a cube can be solved.
 
-    If not, name the rule that it breaks.
+    If not, name the rule that it breaks, and the likeliest slip.
     """
     from puzzlecore import cube
 
-    text = facelet_text(facelets)
+    text = facelet_text(*facelets)
     state = read_cube(text, faces, scheme)
     read = f"a {'solved ' if state.is_solved() else ''}cube of order {state.n}"
     report_verdict(cube.verify(text, faces=faces, scheme=scheme), read, as_json)

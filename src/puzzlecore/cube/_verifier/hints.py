@@ -21,6 +21,8 @@ def hint_for(read: Facelets, faces: str) -> str:
     outline = _outline(read.stickers)
     if _has_real_pieces(outline):  # which a misreading would have scrambled
         return ""
+    if np.ptp(np.bincount(outline.ravel(), minlength=6)):  # no reading evens out the colours
+        return ""
     for order, scheme, colours in islice(_plausible(read, outline), _MOST_FULL_CHECKS):
         stickers = colours[_facelets.reordered(read.stickers, order)]
         if broken_rule(np.ascontiguousarray(stickers), FACES, threads=1):
@@ -38,8 +40,8 @@ def _plausible(read: Facelets, outline: Array) -> Iterator[tuple[str, str, Array
     """Yield the readings with real corners, as an order of faces, a scheme and a map of colours."""
     named_schemes = [scheme for scheme in SCHEMES.values() if set(scheme) == set(read.letters)]
     other_schemes = map("".join, permutations(read.letters)) if read.letters != FACES else ()
-    usual_orders = [] if read.is_net else _USUAL_ORDERS
-    other_orders = () if read.is_net else map("".join, permutations(FACES))
+    usual_orders = [] if read.names_faces else _USUAL_ORDERS
+    other_orders = () if read.names_faces else map("".join, permutations(FACES))
     readings = [
         *((order, read.letters) for order in usual_orders),
         *((FACES, scheme) for scheme in named_schemes),

@@ -9,9 +9,10 @@ import numpy as np
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.threads import map_ordered
 from puzzlecore.cube import _pieces
-from puzzlecore.cube._facelets import COLOUR_NAMES, WESTERN
+from puzzlecore.cube._facelets import WESTERN
 from puzzlecore.cube._geometry import FACES, ROTATIONS, across, face_of
 from puzzlecore.cube._verifier import orbits
+from puzzlecore.cube._wording import colour_names, spot
 
 _COUNTED_STICKERS = 1 << 18  # at a time: they stay in cache for all six colours
 _THREADED_FROM = 512  # below this order, starting threads takes longer than the whole check
@@ -37,8 +38,7 @@ def broken_rule(faces: Array, scheme: str, threads: int) -> str:
 class _Cube:
     def __init__(self, faces: Array, scheme: str) -> None:
         self._faces, self._stickers, self._n = faces, faces.reshape(-1), faces.shape[1]
-        letters = WESTERN if scheme == FACES else scheme
-        self._names = [COLOUR_NAMES.get(letter, letter) for letter in letters]
+        self._names = colour_names(WESTERN if scheme == FACES else scheme)
 
     def wrong_count(self) -> str:
         counts = np.zeros(6, np.int64)
@@ -98,8 +98,8 @@ class _Cube:
         with closing(map_ordered(check_band, tops, threads)) as results:
             for row, col in filter(None, results):
                 raise _BrokenRuleError(
-                    f"wrong centres: the 24 places that row {row}, column {col} of a face can "
-                    "reach do not hold four of each colour"
+                    f"wrong centres: the 24 places that {spot(row * self._n + col, self._n)} of a "
+                    "face can reach do not hold four of each colour"
                 )
 
     def _identify(self, kind: str, places: Array) -> tuple[list[int], list[int]]:
