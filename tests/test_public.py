@@ -18,17 +18,20 @@ PUBLIC = {
     "TooLargeError UndecidedError UntileableError Verdict WriteError WrongSizeError progress",
     "cli": "main",
     "compare": "Comparison FAMILIES run",
-    "cube": "Algorithm Cube Goal MoveTable NoSolutionError NotationError Permutation Picture "
-    "PieceCycle is_solved order random_state reference scramble solve solve_many unique verify",
+    "cube": "Algorithm Cube Goal Guide MoveTable NoSolutionError NotationError Permutation Picture "
+    "PieceCycle Repair Sheet diagnose guide hold is_solved order random_state reference scramble "
+    "solve solve_many unique verify",
     "cube.batch": "MoveTable is_solved",
-    "cube.checks": "verify",
+    "cube.checks": "Repair diagnose verify",
     "cube.duplicates": "unique",
     "cube.goal": "Goal",
+    "cube.guides": "Guide guide hold",
     "cube.notation": "Algorithm NotationError",
     "cube.permutation": "Permutation PieceCycle order",
     "cube.picture": "Picture",
     "cube.reference": "Block Cube Surface distance",
     "cube.scrambles": "random_state scramble",
+    "cube.sheets": "Sheet",
     "cube.solving": "NoSolutionError solve solve_many",
     "cube.state": "Cube",
     "debruijn": "DeBruijnSequence SavedSequence SpriteSheet SpriteStrip Superstring Torus count "

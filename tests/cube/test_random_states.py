@@ -1,13 +1,15 @@
+from itertools import permutations
+
 import numpy as np
 import pytest
 
 from puzzlecore import InputError, TooLargeError, cube
-from puzzlecore.cube import Cube, _pieces, _random_states, scrambles
+from puzzlecore.cube import Cube, Goal, _pieces, _random_states, scrambles
 
 
-def sample(n, count):
+def sample(n, count, goal=None):
     rng = np.random.default_rng(n)
-    return np.array([cube.random_state(n, seed=rng).stickers for _ in range(count)])
+    return np.array([cube.random_state(n, seed=rng, goal=goal).stickers for _ in range(count)])
 
 
 def fits(counts, shares):
@@ -62,6 +64,50 @@ def test_every_band_of_centres_is_shuffled(monkeypatch):
     rows = sample(12, 40)
     assert all(cube.verify(row) for row in rows)
     assert (rows != rows[0]).any(axis=0).all()
+
+
+def top_and_centres(state):
+    letters = state.facelets()
+    return "".join(c if i < 9 or i % 9 == 4 else "." for i, c in enumerate(letters))
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        *map(Goal.step, ["cross", "xcross", "eo", "eocross", "first-block", "f2l", "oll", "dr"]),
+        Goal.pieces("DFR DBL", n=2),
+        Goal.pieces("UFr Ufr DFR", n=4),
+        Goal.pieces("UF UFr Uf", n=5),
+        Goal.mask("U" * 16 + "." * 80),
+        Goal.mask(top_and_centres(Cube(3).apply("x y"))),
+    ],
+    ids=repr,
+)
+def test_states_meet_their_goal_and_vary(goal):
+    rows = sample(goal.n, 12, goal)
+    assert all(goal.is_met(row) and cube.verify(row) for row in rows)
+    assert len(cube.unique(rows)) > 9
+    assert goal.n % 2 == 0 or (rows[:, _pieces.fixed_centres(goal.n)] == range(6)).all()
+
+
+@pytest.mark.parametrize("n", range(1, 7))
+def test_a_pattern_leaves_no_choice(n):
+    state = cube.random_state(n, seed=n).apply("x")
+    assert cube.random_state(n, goal=Goal.pattern(state)) == state
+
+
+def test_every_permutation_of_the_last_layer_is_equally_likely():
+    assert is_uniform(sample(3, 2500, Goal.step("oll")), 24 * 24 // 2)
+
+
+def test_places_that_compete_for_pieces_get_them_fairly():
+    """Two corners must show U, and a third R. Choosing evenly at each place would be unfair."""
+    goal = Goal.mask("UU.. ..R. .... .... .... ....")
+    corners = _pieces.corners(2)
+    places = corners[np.isin(corners, [0, 1, 6]).any(axis=1)].ravel()
+    # Any two of the four corners with U, of which two have R too, and then any R that is left.
+    kinds = sum(4 - (first < 2) - (second < 2) for first, second in permutations(range(4), 2))
+    assert is_uniform(sample(2, 2500, goal)[:, places], kinds)
 
 
 @pytest.mark.parametrize("n", [2, 3])

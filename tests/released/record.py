@@ -65,6 +65,9 @@ PICKLED = [
     "cube.Cube(3).apply('R').picture('top', scheme='japanese')",
     "cube.Cube(3).apply('R').picture()",
     "cube.Cube(2).apply('R').picture('3d', cell=9)",
+    "cube.diagnose('WRGYOO')[0]",
+    "cube.guide('WRGBOY', 'x [y, z]', scheme='japanese')",
+    "cube.Sheet(2, ['R U', cube.Algorithm('F2')], 'japanese')",
     "cube.reference.Cube(2).apply('R')",
     "cube.reference.Cube(2).apply('R').surfaces[0]",
     "cube.reference.Cube(2).apply('R').surfaces[0].blocks[1][1]",
@@ -91,6 +94,7 @@ SEEDED = [
     "cube.scramble(1000, 40, seed=np.random.default_rng(7))",
     *(f"cube.random_state({n}, seed={n}).facelets()" for n in (2, 3, 4, 7)),
     "digest([cube.random_state(400, seed=1).stickers])",
+    "cube.random_state(3, seed=1, goal=cube.Goal.step('f2l')).facelets()",
     # The state is promised, but not the moves, which a search finds.
     *(f"cube.Cube({n}).apply(cube.scramble({n}, seed=1, uniform=True)).facelets()" for n in (2, 3)),
     "cube.MoveTable(3).random_walks(2, 9, seed=1)",

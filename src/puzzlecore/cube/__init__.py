@@ -5,10 +5,12 @@ from puzzlecore.cube.batch import MoveTable, is_solved
 from puzzlecore.cube.checks import Repair, diagnose, verify
 from puzzlecore.cube.duplicates import unique
 from puzzlecore.cube.goal import Goal
+from puzzlecore.cube.guides import Guide, guide, hold
 from puzzlecore.cube.notation import Algorithm, NotationError
 from puzzlecore.cube.permutation import Permutation, PieceCycle, order
 from puzzlecore.cube.picture import Picture
 from puzzlecore.cube.scrambles import random_state, scramble
+from puzzlecore.cube.sheets import Sheet
 from puzzlecore.cube.solving import NoSolutionError, solve, solve_many
 from puzzlecore.cube.state import Cube
 
@@ -16,6 +18,7 @@ __all__ = [
     "Algorithm",
     "Cube",
     "Goal",
+    "Guide",
     "MoveTable",
     "NoSolutionError",
     "NotationError",
@@ -23,7 +26,10 @@ __all__ = [
     "Picture",
     "PieceCycle",
     "Repair",
+    "Sheet",
     "diagnose",
+    "guide",
+    "hold",
     "is_solved",
     "order",
     "random_state",

@@ -1,8 +1,7 @@
 """A cube as SVG or PNG: unfolded into a net, seen from a corner, or as a last-layer diagram."""
 
-import math
 from collections.abc import Iterator
-from typing import Any, BinaryIO, Literal, NamedTuple, TypeAlias
+from typing import Any, BinaryIO, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,95 +9,25 @@ from numpy.typing import ArrayLike
 from puzzlecore._core.arguments import integer
 from puzzlecore._core.threads import map_ordered, thread_count
 from puzzlecore._draw import png
-from puzzlecore._draw.colours import WHITE, Colour, css
+from puzzlecore._draw.colours import Colour, css
 from puzzlecore._draw.drawing import Drawing
-from puzzlecore.cube._facelets import SCHEMES, WESTERN, checked_scheme
-from puzzlecore.cube._geometry import NET, B, F, L, R, U
+from puzzlecore.cube._pictures import layouts
+from puzzlecore.cube._pictures.palettes import PLASTIC, palette
 from puzzlecore.cube._stickers import checked_stickers
 from puzzlecore.errors import InputError
 
 __all__ = ["Picture"]
 
-_COLOURS: dict[str, Colour] = {
-    "W": WHITE,
-    "R": (196, 30, 58),
-    "G": (0, 158, 96),
-    "Y": (255, 213, 0),
-    "O": (255, 120, 0),
-    "B": (0, 81, 186),
-}
 MAX_SVG_ORDER = 200
 MAX_CELL = 256
 
-_PLASTIC: Colour = (24, 24, 24)
 _PAPER: Colour = (240, 240, 240)
 _OUTLINED_FROM = 6  # pixels a sticker
 _DEFAULT_FACE_PIXELS, _LARGEST_DEFAULT_CELL = 320, 48
 _BAND_PIXELS = 1 << 18
-_COS_30 = 0.866  # the 3d view is isometric
-_SIDE_SHARE = 0.45  # of a side sticker's height that the top view shows, so that U stands out
 
-
-def palette(scheme: str | None) -> list[Colour]:
-    """Return the colours of U R F D L B in a scheme."""
-    letters = WESTERN if scheme is None else checked_scheme(scheme)
-    if set(letters) != set(_COLOURS):
-        raise InputError(
-            f"a scheme to draw in must be {' or '.join(SCHEMES)}, or the letters {WESTERN} in the "
-            f"order of the colours on U R F D L B, not {scheme!r}"
-        )
-    return [_COLOURS[letter] for letter in letters]
-
-
-class _Panel(NamedTuple):
-    """A face in the picture. Points are x + iy in pixels; the steps span one sticker."""
-
-    face: int
-    corner: complex
-    across: complex
-    down: complex
-    strip: float = 0  # if not 0, only the top row is shown, cut down to this share of its height
-
-
-_Layout: TypeAlias = tuple[list[_Panel], tuple[int, int]]  # with the width and the height
-
-
-def _net(n: int, cell: int, margin: int) -> _Layout:
-    pitch = n * cell + margin
-    panels = [
-        _Panel(face, complex(margin + col * pitch, margin + row * pitch), cell, cell * 1j)
-        for row, (first_col, band) in enumerate(NET)
-        for col, face in enumerate(band, first_col)
-    ]
-    return panels, (4 * pitch + margin, 3 * pitch + margin)
-
-
-def _from_a_corner(n: int, cell: int, margin: int) -> _Layout:
-    side = n * cell
-    rising, falling = cell * complex(_COS_30, -0.5), cell * complex(_COS_30, 0.5)
-    left = complex(margin, margin + side / 2)
-    panels = [
-        _Panel(U, left + n * rising, falling, -rising),
-        _Panel(F, left, falling, cell * 1j),
-        _Panel(R, left + n * falling, rising, cell * 1j),
-    ]
-    return panels, (round(2 * _COS_30 * side) + 2 * margin, 2 * side + 2 * margin)
-
-
-def _from_the_top(n: int, cell: int, margin: int) -> _Layout:
-    """Fold the top row of each side outwards, flat beside the edge of U that it touches."""
-    side, thickness = n * cell, math.ceil(cell * _SIDE_SHARE)
-    size = side + 2 * (thickness + margin)
-    middle = complex(size, size) / 2
-    panels = [_Panel(U, middle - complex(side, side) / 2, cell, cell * 1j)]
-    # F lies below U. The other sides are F turned about the middle, by multiplying.
-    for face, turn in (F, 1), (R, -1j), (B, -1), (L, 1j):
-        corner = middle + turn * complex(-side, side) / 2
-        panels.append(_Panel(face, corner, turn * cell, turn * cell * 1j, thickness / cell))
-    return panels, (size, size)
-
-
-_LAYOUTS = {"net": _net, "3d": _from_a_corner, "top": _from_the_top}
+_LAYOUTS = {"net": layouts.net, "3d": layouts.from_a_corner, "top": layouts.from_the_top}
+_Panel = layouts.Panel  # released pickles name it here
 
 
 class Picture(Drawing):
@@ -186,7 +115,7 @@ class Picture(Drawing):
             face = face[:1]
         wide, high = (f"{side - 2 * self._inset:.3g}" for side in (1, panel.strip or 1))
         yield f'<g transform="matrix({matrix})">'
-        yield f'<rect width="{n}" height="{panel.strip or n:g}" fill="{css(_PLASTIC)}"/>'
+        yield f'<rect width="{n}" height="{panel.strip or n:g}" fill="{css(PLASTIC)}"/>'
         for colour in np.unique(face):
             corners = np.argwhere(face == colour) + self._inset
             path = "".join(f"M{x:.6g} {y:.6g}h{wide}v{high}h-{wide}z" for y, x in corners)
@@ -204,11 +133,11 @@ class Picture(Drawing):
 
     @property
     def _palette(self) -> list[Colour]:
-        return [*self._colours, _PLASTIC, _PAPER]
+        return [*self._colours, PLASTIC, _PAPER]
 
     def _band(self, rows: range) -> png.Band:
         """Find for each pixel's centre the sticker that lies under it."""
-        n, plastic, paper = self._faces.shape[1], len(_COLOURS), len(_COLOURS) + 1
+        n, plastic, paper = self._faces.shape[1], len(self._colours), len(self._colours) + 1
         pixels = np.full((len(rows), self.size[0]), paper, np.uint8)
         for face, corner, across, down, strip in self._panels:
             height, sticker_height = strip or n, strip or 1

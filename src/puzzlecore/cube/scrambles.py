@@ -10,6 +10,7 @@ from puzzlecore._core.arguments import generator, integer
 from puzzlecore.cube._notation.moves import Turn, move_for
 from puzzlecore.cube._random_states import random_stickers
 from puzzlecore.cube._stickers import MAX_ORDER
+from puzzlecore.cube.goal import Goal, target_of
 from puzzlecore.cube.solving import solve
 from puzzlecore.cube.state import Cube
 from puzzlecore.errors import InputError
@@ -22,10 +23,12 @@ MAX_LENGTH = 4_000_000  # so that any scramble is within the limit on move text
 _FEWEST_MOVES = {2: 4, 3: 2}
 
 
-def random_state(n: int, *, seed: int | np.random.Generator | None = None) -> Cube:
+def random_state(
+    n: int, *, seed: int | np.random.Generator | None = None, goal: Goal | None = None
+) -> Cube:
     """Choose a cube uniformly from those that turning can reach.
 
-    An odd cube is held with its fixed centres home.
+    An odd cube is held with its fixed centres home, unless the `goal` puts them elsewhere.
 
     Parameters
     ----------
@@ -33,6 +36,8 @@ def random_state(n: int, *, seed: int | np.random.Generator | None = None) -> Cu
         The order of the cube.
     seed : int or numpy.random.Generator, optional
         The same integer gives the same cube.
+    goal : Goal, optional
+        Choose only among the cubes that meet it. With ``Goal.step("f2l")``, the last layer is left.
 
     Returns
     -------
@@ -43,7 +48,12 @@ def random_state(n: int, *, seed: int | np.random.Generator | None = None) -> Cu
     >>> random_state(5, seed=1).facelets()[12::25]
     'URFDLB'
     """
-    return Cube.from_stickers(random_stickers(integer(n, "n", 1, MAX_ORDER), generator(seed)))
+    n, rng = integer(n, "n", 1, MAX_ORDER), generator(seed)
+    if goal is None:
+        return Cube.from_stickers(random_stickers(n, rng))
+    from puzzlecore.cube._goal_states import random_stickers_meeting
+
+    return Cube.from_stickers(random_stickers_meeting(target_of(goal, n), rng))
 
 
 def scramble(

@@ -14,8 +14,9 @@ from puzzlecore.cube._engine.single.faces import Faces
 from puzzlecore.cube._engine.single.locks import fork_safe_lock, give_way_to_forks
 from puzzlecore.cube._engine.single.steps import Step, plan
 from puzzlecore.cube._geometry import FACES, ROTATIONS, B, D, F, L, R, U
+from puzzlecore.cube._pictures.palettes import palette
 from puzzlecore.cube.notation import Algorithm, script_of
-from puzzlecore.cube.picture import Picture, palette
+from puzzlecore.cube.picture import Picture
 from puzzlecore.errors import InputError
 
 __all__ = ["Cube"]

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from puzzlecore.cli._console import note
+from puzzlecore.cli._options import check_force
 from puzzlecore.errors import InputError
 
 MOVES_HELP = "Moves in quotes, a file of them, or - for stdin."
@@ -34,6 +35,18 @@ def parse_order(text: str) -> int:
     if match is None:
         raise InputError(f"N must be like 3, 3x3 or 3x3x3, with equal sides, not {text!r}")
     return int(match[1])
+
+
+def is_picture(output: str | None, force: bool) -> bool:
+    """Tell a picture from text. Refuse an output that cannot be written, before any long work."""
+    from puzzlecore._io import files
+
+    check_force(force, output)
+    if output is None or output == "-":
+        return False
+    suffix = files.suffix_among(output, (".txt", ".svg", ".png"))
+    files.check_output(output, force)
+    return suffix != ".txt"
 
 
 def moves_text(argument: str) -> str:

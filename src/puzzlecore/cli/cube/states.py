@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from puzzlecore.cli._console import examples, note, report, report_verdict, use_colour
-from puzzlecore.cli._options import Force, Json, check_force
+from puzzlecore.cli._options import Force, Json
 from puzzlecore.cli.cube.lists import read_cube
 from puzzlecore.cli.cube.options import (
     LARGEST_PRINTED,
@@ -16,6 +16,7 @@ from puzzlecore.cli.cube.options import (
     Order,
     Scheme,
     facelet_text,
+    is_picture,
     moves_text,
     parse_order,
 )
@@ -60,12 +61,8 @@ def apply(
     from puzzlecore._io import files
     from puzzlecore.cube import Algorithm, Cube
 
-    n, is_picture = parse_order(order), False
-    if output is not None and output != "-":
-        is_picture = files.suffix_among(output, (".png", ".svg", ".txt")) != ".txt"
-        files.check_output(output, force)  # now, since turning may take long
-    check_force(force, output)
-    if not is_picture and (view != "net" or cell is not None):
+    n, draws = parse_order(order), is_picture(output, force)
+    if not draws and (view != "net" or cell is not None):
         raise InputError("--view and --cell are for pictures: add -o NAME.png or -o NAME.svg")
     if moves == start == "-":
         raise InputError("standard input can give the moves or the facelets, but not both")
@@ -80,7 +77,7 @@ def apply(
     colours = scheme if _can_be_drawn(scheme) else None
     # Face letters need no scheme to be read, so with them it is only for drawing.
     if text is None or (colours is not None and re.search("[UFDLufdl]", text)):
-        _check_drawn(scheme, is_picture or (prints_a_net and use_colour()))
+        _check_drawn(scheme, draws or (prints_a_net and use_colour()))
         scheme = None
     algorithm = Algorithm(moves_text(moves or ""), lowercase=lowercase)
     cube = Cube(n) if text is None else read_cube(text, faces, scheme)
@@ -88,10 +85,10 @@ def apply(
         raise InputError(f"--from has the stickers of a cube of order {cube.n}, not {n}")
     cube.apply(algorithm)
 
-    writes_letters = output not in (None, "-") and not is_picture
+    writes_letters = output not in (None, "-") and not draws
     needs_letters = prints_letters or writes_letters or as_json
     letters = cube.facelets(by_centres=by_centres) if needs_letters else ""
-    if output is not None and is_picture:
+    if output is not None and draws:
         cube.picture(view, cell=cell, scheme=colours).save(output, overwrite=force)
     elif output is not None and writes_letters:
         files.write_stream([letters.encode(), b"\n"], output, force, 6 * n * n)
