@@ -1,6 +1,7 @@
 """The verifiers and the board reader, against one pass over the same data."""
 
 import os
+import time
 from functools import partial
 
 import numpy as np
@@ -140,3 +141,18 @@ def test_reading_memory(weigh, scaled, scratch):
     start = "from puzzlecore.tromino import read"
     case = f"reading {described}, above the interpreter"
     weigh(case, f"{start}; read({str(path)!r})", 4 * os.path.getsize(path), baseline=start)
+
+
+@pytest.mark.parametrize("n", [3, 7])
+@pytest.mark.parametrize("slip", ["wrong sticker", "turned face"])
+def test_diagnose(race, n, slip):
+    state = cube.random_state(n, seed=1)
+    faces = state.stickers.reshape(6, n, n)
+    if slip == "wrong sticker":
+        faces[2, 0, -1] = (faces[2, 0, -1] + 1) % 6
+    else:
+        faces[2] = np.rot90(faces[2].copy())
+    ours = partial(cube.diagnose, cube.Cube.from_stickers(faces).facelets())
+    assert ours()[0].facelets == state.facelets()
+    limit = Rival("50 ms", LIMIT, partial(time.sleep, 0.05), at_most=1)
+    race(f"diagnose a {slip}, N = {n}", ours, [limit], rounds=5)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from puzzlecore._core.arguments import Array
-from puzzlecore._draw.colours import BLACK, Colour
+from puzzlecore._draw.colours import Colour
 from puzzlecore._draw.page import Polygons
 from puzzlecore.cube._geometry import F, R, U
 from puzzlecore.cube._notation.moves import Move
@@ -17,10 +17,11 @@ _FADING = 0.6  # towards white, of the layers that keep still
 
 # One side of an arrow, from tail to tip. Its real part runs along the layer, in faces from the
 # edge that the arrow bends over. Its imaginary part runs across, in layers.
-_SHAFT = [-0.85 + 0.11j, 0.11j]
-_ONE_HEAD = [0.6 + 0.11j, 0.6 + 0.5j, 0.92]
-_TWO_HEADS = [0.3 + 0.11j, 0.3 + 0.5j, 0.6 + 0.06j, 0.6 + 0.5j, 0.92]
-_HALO = 0.08  # layers
+_SHAFT = [-0.85 + 0.14j, 0.14j]
+_ONE_HEAD = [0.6 + 0.14j, 0.6 + 0.5j, 0.92]
+_TWO_HEADS = [0.3 + 0.14j, 0.3 + 0.5j, 0.6 + 0.06j, 0.6 + 0.5j, 0.92]
+_HALO = 0.07  # layers
+_VIOLET = (130, 0, 170)  # which no sticker is, nor the plastic
 
 
 def net(faces: Array, colours: list[Colour], corner: complex, side: int) -> list[Polygons]:
@@ -70,10 +71,10 @@ def turning(
     half = np.array(_SHAFT + (_TWO_HEADS if quarters == 2 else _ONE_HEAD))
     outline = np.concatenate([half, half[-2::-1].conjugate()])
     along = np.where(outline.real > 0, to_head, -to_tail) * outline.real
-    thickness = 1 / min(max(n, 3), 6)  # a layer's, within what looks like an arrow
+    thickness = 1 / 3 if n <= 3 else 1 / 4  # a layer's, unless that would make the arrow too thin
     aside = (first + last + 1) / (2 * n) + thickness * outline.imag
     arrow = corner + right.corner + along + across * aside
-    return [*shapes, Polygons(arrow[None], BLACK, _HALO * thickness * side)]
+    return [*shapes, Polygons(arrow[None], _VIOLET, _HALO * thickness * side)]
 
 
 def _face(
