@@ -60,6 +60,7 @@ nav:
       - docs/tromino.md
       - docs/regions.md
       - docs/cube.md
+      - docs/real-cube.md
       - docs/solving.md
       - docs/searching.md
       - docs/debruijn.md
