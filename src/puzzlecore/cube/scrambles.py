@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from puzzlecore.cube._notation.moves import Turn, move_for
 from puzzlecore.cube._random_states import random_stickers
 from puzzlecore.cube._stickers import MAX_ORDER
 from puzzlecore.cube.goal import Goal, target_of
+from puzzlecore.cube.solver import Solver
 from puzzlecore.cube.solving import solve
 from puzzlecore.cube.state import Cube
 from puzzlecore.errors import InputError
@@ -20,7 +21,9 @@ __all__ = ["random_state", "scramble"]
 MAX_LENGTH = 4_000_000  # so that any scramble is within the limit on move text
 
 # By order, the fewest moves that a competition's state may need: the WCA's regulation 4b3.
-_FEWEST_MOVES = {2: 4, 3: 2}
+_FEWEST_MOVES = {1: 0, 2: 4, 3: 2, 4: 2, 5: 2, 6: 2, 7: 2}
+_POCKET_MOVES = 11  # every state of the 2x2x2 has a scramble of just this length
+_MOST_DRAWS = 200  # that may all be too easy, before the goal is blamed
 
 
 def random_state(
@@ -62,6 +65,7 @@ def scramble(
     *,
     seed: int | np.random.Generator | None = None,
     uniform: bool = False,
+    goal: Goal | None = None,
 ) -> str:
     """Choose random face and wide turns, of which no two cancel or merge.
 
@@ -77,9 +81,12 @@ def scramble(
     seed : int or numpy.random.Generator, optional
         The same integer gives the same scramble.
     uniform : bool
-        Whether to choose a state uniformly, as competitions do, and return face turns that lead to
-        it. For orders 2 and 3, without a `length`. States that the WCA calls too easy are left out.
-        A seed fixes the state, but a later release may reach it by other moves.
+        Whether to choose a state uniformly, as competitions do, and return moves in the WCA's
+        notation that lead to it. For orders up to 7, without a `length`. States that the WCA calls
+        too easy are left out, and a 2x2x2 always gets 11 moves. A seed fixes the state, but a later
+        release may reach it by other moves.
+    goal : Goal, optional
+        Choose uniformly among the states that meet it, to practise what comes next.
 
     Returns
     -------
@@ -91,10 +98,10 @@ def scramble(
     25
     """
     n = integer(n, "n", 1, MAX_ORDER)
-    if uniform:
+    if uniform or goal is not None:
         if length is not None:
             raise InputError("the state decides how long a uniform scramble is: give no length")
-        return _moves_to_random_state(n, generator(seed))
+        return _moves_to_random_state(n, generator(seed), goal)
     default = {1: 3, 2: 11, 3: 25}.get(n, min(20 * (n - 2), MAX_LENGTH))
     length = integer(default if length is None else length, "length", 0, MAX_LENGTH)
     rng = generator(seed)
@@ -114,17 +121,29 @@ def scramble(
     return " ".join(moves)
 
 
-def _moves_to_random_state(n: int, rng: np.random.Generator) -> str:
+def _moves_to_random_state(n: int, rng: np.random.Generator, goal: Goal | None) -> str:
     if n not in _FEWEST_MOVES:
         raise InputError(
-            f"uniform scrambles are for cubes of order 2 and 3, not {n}: use random moves, or "
-            "cube.random_state for the stickers alone"
+            f"uniform scrambles are for cubes up to order {max(_FEWEST_MOVES)}, not {n}: use "
+            "random moves, or cube.random_state for the stickers alone"
         )
-    while True:
+    for _ in range(_MOST_DRAWS):
+        state = random_state(n, seed=rng, goal=goal)
         # An easy state always gets its shortest solution, so the length shows it up.
-        moves = str(solve(random_state(n, seed=rng)).inverse())
-        if len(moves.split()) >= _FEWEST_MOVES[n]:
-            return moves.replace("2'", "2")  # scrambles give a half turn no direction
+        solution = solve(state, metric="htm")
+        if solution.count("htm", n) >= _FEWEST_MOVES[n]:
+            if n == 2:
+                longer = _pocket_solver().solutions(
+                    state, extra=_POCKET_MOVES, max_length=_POCKET_MOVES
+                )
+                solution = next(moves for moves in longer if moves.count() == _POCKET_MOVES)
+            return str(solution.inverse()).replace("2'", "2")  # a half turn has no direction here
+    raise InputError("the goal leaves nothing to scramble: its states are solved, or nearly")
+
+
+@cache
+def _pocket_solver() -> Solver:
+    return Solver(2, moves="U R F")
 
 
 @lru_cache(maxsize=1 << 16)
