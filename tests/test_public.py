@@ -19,8 +19,8 @@ PUBLIC = {
     "cli": "main",
     "compare": "Comparison FAMILIES run",
     "cube": "Algorithm Cube Goal Guide MoveTable NoSolutionError NotationError Permutation Picture "
-    "PieceCycle Repair Sheet Solver diagnose guide hold is_solved order random_state reference "
-    "scramble solve solve_many undo unique verify",
+    "PieceCycle Repair Sheet Solver diagnose guide hold is_solved order prepare random_state "
+    "reference scramble solve solve_many undo unique verify",
     "cube.batch": "MoveTable is_solved",
     "cube.checks": "Repair diagnose verify",
     "cube.duplicates": "unique",
@@ -33,7 +33,7 @@ PUBLIC = {
     "cube.scrambles": "random_state scramble",
     "cube.sheets": "Sheet",
     "cube.solver": "Solver",
-    "cube.solving": "NoSolutionError solve solve_many undo",
+    "cube.solving": "NoSolutionError prepare solve solve_many undo",
     "cube.state": "Cube",
     "debruijn": "DeBruijnSequence SavedSequence SpriteSheet SpriteStrip Superstring Torus count "
     "cyclic cyclic_find generate lyndon_words read read_words reference sample shortest verify "

@@ -122,11 +122,13 @@ CASES = {
         "--scramble R | -n 5 | --max-length 0 | --optimal | --verify | --faces ULFRBD"
         " | --scheme japanese | --lowercase slice | -o out.txt | --step eo | --pieces DFR | --all"
         f" | --mask {'U' * 9 + '.' * 45} | --to {TURNED} | --moves R | --metric htm | --extra 2",
-        (["", "-o out.txt", "--optimal"],),
+        (["", "-o out.txt", "-o out.svg", "--optimal"],),
     ),
     "cube scramble": Case(
-        ["2", "4", "2 --random-state"], "--length 3 | --random-state | --count 2 | --seed 2",
-        (["--seed 1"],),
+        ["2", "4", "2 --random-state", "3 --keep oll"],
+        "--length 3 | --random-state | --keep f2l | --count 2 | --seed 2 | -o out.txt"
+        " | --scheme japanese",
+        (["--seed 1"], outputs("txt svg")),
     ),
     "debruijn generate": Case(
         ["-n 3 -k 3", "-n 3 -a abc", "-n 3 --words a,b,c"],
@@ -194,6 +196,7 @@ ALREADY_SO = {
     "--one-based": r"(tile|count|list) (6|4x6|--region)",  # no cell is named
     "--optimal": "-n 2|--all",
     "--random": "--seed",
+    "--random-state": "--keep",
     "--ring": "tile (6|8 --holes)",  # there is no lone hole
     "--scheme": "--by-centres",
     "--seed": "compare",  # all cases match

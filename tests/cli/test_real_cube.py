@@ -37,6 +37,13 @@ def test_six_faces_are_one_cube_whatever_their_size(n):
     assert cli("cube verify", *faces).stdout == f"read a cube of order {n}\nvalid\n"
 
 
+def test_labels_are_not_taken_for_face_letters(folder):
+    labelled = "U: W R: R F: G D: B L: O B: Y"
+    assert cli("cube apply 1 --facelets --scheme japanese --from", labelled).stdout == "URFDLB\n"
+    cli("cube solve -o a.svg", *LABELLED)
+    assert (folder / "a.svg").read_text() == cube.guide(TYPED, MOVES).svg()
+
+
 def test_the_slip_is_named_and_nothing_is_solved():
     slip = "on the front face, the top right sticker is probably blue, not yellow"
     result = cli(f"cube solve {SLIPPED}", code=2)

@@ -1,3 +1,4 @@
+import re
 from itertools import permutations
 
 import numpy as np
@@ -110,20 +111,34 @@ def test_places_that_compete_for_pieces_get_them_fairly():
     assert is_uniform(sample(2, 2500, goal)[:, places], kinds)
 
 
-@pytest.mark.parametrize("n", [2, 3])
-def test_a_uniform_scramble_leads_to_the_seeds_state(n):
-    for seed in range(20):
+def renamed(state):
+    """Number the colours as they first appear, which no way of colouring a solved cube changes."""
+    letters = state.facelets()
+    return [letters.index(letter) for letter in letters]
+
+
+@pytest.mark.parametrize("n", range(1, 8))
+def test_a_uniform_scramble_leads_to_the_seeds_state_in_wca_notation(n):
+    for seed in range(20 if n < 4 else 2):
         moves, state = cube.scramble(n, seed=seed, uniform=True), cube.random_state(n, seed=seed)
-        assert cube.solve(Cube(n).apply(moves)) == cube.solve(state)
-        assert n == 2 or Cube(n).apply(moves) == state
-        assert "2'" not in moves
+        assert renamed(Cube(n).apply(moves)) == renamed(state)
+        assert n % 2 == 0 or Cube(n).apply(moves) == state
+        wide = "" if n < 4 else "|[URFDLB]w" if n < 6 else "|3?[URFDLB]w"
+        assert all(re.fullmatch(f"([URFDLB]{wide})[2']?", move) for move in moves.split())
+
+
+def test_a_pocket_scramble_has_11_moves_however_near_its_state():
+    near = (Cube(2).apply(moves) for moves in ("R U F R", "R2 U2 F2 R2 U", "U F U' R U F2"))
+    scrambled = [cube.scramble(2, goal=Goal.pattern(state)) for state in near]
+    for moves in scrambled + [cube.scramble(2, seed=seed, uniform=True) for seed in range(200)]:
+        assert re.fullmatch(r"(?:([URF])[2']? (?!\1)){11}", f"{moves} ")
 
 
 @pytest.mark.parametrize(("n", "easy", "fair"), [(2, "R U F", "R U F R"), (3, "R2", "R U")])
 def test_easy_states_are_left_out(monkeypatch, n, easy, fair):
     drawn = iter([Cube(n), Cube(n).apply(easy), Cube(n).apply(fair)])
-    monkeypatch.setattr(scrambles, "random_state", lambda n, seed: next(drawn))
-    assert cube.scramble(n, uniform=True) == fair
+    monkeypatch.setattr(scrambles, "random_state", lambda n, seed, goal: next(drawn))
+    assert Cube(n).apply(cube.scramble(n, uniform=True)) == Cube(n).apply(fair)
 
 
 @pytest.mark.parametrize(
@@ -131,7 +146,10 @@ def test_easy_states_are_left_out(monkeypatch, n, easy, fair):
     [
         (lambda: cube.random_state(0), InputError, "at least 1"),
         (lambda: cube.random_state(10**8), TooLargeError, "smaller cube"),
-        (lambda: cube.scramble(4, uniform=True), InputError, "order 2 and 3"),
+        (lambda: cube.scramble(8, uniform=True), InputError, "up to order 7"),
+        (lambda: cube.scramble(3, goal=Goal.pattern(Cube(3))), InputError, "nothing to scramble"),
+        (lambda: cube.random_state(4, goal=Goal.step("f2l")), InputError, "order 3"),
+        (lambda: cube.random_state(3, goal="f2l"), TypeError, "Goal.step"),
         (lambda: cube.scramble(3, 20, uniform=True), InputError, "no length"),
     ],
 )

@@ -16,8 +16,12 @@ def note(message: str) -> None:
     print(with_flags(message), file=sys.stderr)
 
 
+def on_a_terminal() -> bool:
+    return sys.stdout.isatty()
+
+
 def use_colour() -> bool:
-    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.getenv("TERM") != "dumb"
+    return on_a_terminal() and not os.environ.get("NO_COLOR") and os.getenv("TERM") != "dumb"
 
 
 def report(facts: dict[str, Any], text: str, as_json: bool) -> None:

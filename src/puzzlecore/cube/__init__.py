@@ -13,7 +13,7 @@ from puzzlecore.cube.permutation import Permutation, PieceCycle, order
 from puzzlecore.cube.picture import Picture
 from puzzlecore.cube.scrambles import random_state, scramble
 from puzzlecore.cube.solver import Solver
-from puzzlecore.cube.solving import NoSolutionError, solve, solve_many, undo
+from puzzlecore.cube.solving import NoSolutionError, prepare, solve, solve_many, undo
 from puzzlecore.cube.state import Cube
 
 __all__ = [
@@ -35,6 +35,7 @@ __all__ = [
     "hold",
     "is_solved",
     "order",
+    "prepare",
     "random_state",
     "reference",
     "scramble",

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from puzzlecore._core.arguments import generator, integer
 from puzzlecore.cube._notation.moves import Turn, move_for
 from puzzlecore.cube._random_states import random_stickers
+from puzzlecore.cube._solvers.cubies.group import FACE_TURNS
+from puzzlecore.cube._solvers.optimal import pocket
+from puzzlecore.cube._solvers.states import read
 from puzzlecore.cube._stickers import MAX_ORDER
 from puzzlecore.cube.goal import Goal, target_of
-from puzzlecore.cube.solver import Solver
+from puzzlecore.cube.notation import Algorithm
 from puzzlecore.cube.solving import solve
 from puzzlecore.cube.state import Cube
 from puzzlecore.errors import InputError
@@ -133,17 +136,10 @@ def _moves_to_random_state(n: int, rng: np.random.Generator, goal: Goal | None) 
         solution = solve(state, metric="htm")
         if solution.count("htm", n) >= _FEWEST_MOVES[n]:
             if n == 2:
-                longer = _pocket_solver().solutions(
-                    state, extra=_POCKET_MOVES, max_length=_POCKET_MOVES
-                )
-                solution = next(moves for moves in longer if moves.count() == _POCKET_MOVES)
+                moves = pocket.solve_in_exactly(read(state.stickers[None], 2)[0], _POCKET_MOVES)
+                solution = Algorithm(" ".join(FACE_TURNS[move].spelt() for move in moves))
             return str(solution.inverse()).replace("2'", "2")  # a half turn has no direction here
     raise InputError("the goal leaves nothing to scramble: its states are solved, or nearly")
-
-
-@cache
-def _pocket_solver() -> Solver:
-    return Solver(2, moves="U R F")
 
 
 @lru_cache(maxsize=1 << 16)

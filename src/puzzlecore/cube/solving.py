@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from puzzlecore._core.arguments import Array, byte_count, flag, integer
+from puzzlecore._core.threads import thread_count
 from puzzlecore.cube import _stickers
 from puzzlecore.cube._notation import tree
 from puzzlecore.cube._notation.moves import Move
@@ -40,7 +41,7 @@ from puzzlecore.cube.solver import (
 )
 from puzzlecore.cube.state import Cube, naming_the_state, rows_of, stickers_of
 
-__all__ = ["NoSolutionError", "solve", "solve_many", "undo"]
+__all__ = ["NoSolutionError", "prepare", "solve", "solve_many", "undo"]
 
 _ROTATIONS = [f"{up} {y}" for up in ("", "x", "x2", "x'", "z", "z'") for y in ("", "y", "y2", "y'")]
 
@@ -183,6 +184,25 @@ def solve_many(
     rows = rows_of(states)
     with explaining(rows, naming_the_state, effort):
         return _solve_rows(rows, request) if len(rows) else []
+
+
+def prepare(*, memory: int | str | None = None, threads: int | None = None) -> None:
+    """Build or load the tables for solving the 3x3x3 now, so that no later call waits for them.
+
+    It takes a few seconds, or less if the tables are in the cache, and changes no solution.
+
+    Parameters
+    ----------
+    memory : int or str, optional
+        As for `solve`. Under 98 MB, the process keeps to the small tables from now on, unless it is
+        prepared again with more.
+    threads : int, optional
+        By default, as many as the process has cores.
+    """
+    room = np.inf if memory is None else byte_count(memory, "memory")
+    driver.prepare(room, thread_count(threads))
+    # Half turns take a cube to the general engine too, which makes its table as it searches.
+    solve(Cube(3).apply("R2 U2 F2 D2 L2 F2 U2 R2 B2 D2 R2 F2 U2"), threads=threads)
 
 
 def undo(scramble: str | Algorithm, n: int = 3, *, wide: bool = False) -> Algorithm:

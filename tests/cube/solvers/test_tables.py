@@ -108,6 +108,26 @@ def test_a_damaged_table_is_built_again(builds, tmp_path):
     assert len(builds) == 2
 
 
+def test_after_prepare_no_solve_builds_or_loads(builds, monkeypatch):
+    cube.prepare()
+    cube.prepare()
+    assert len(builds) == 1
+    monkeypatch.setattr(cache, "load", None)
+    table_cache.shared.spend(table_cache.BUILD_WORK)
+    cube.solve(cube.random_state(3, seed=1))
+    assert table_cache.shared.tables(1)[0] is not table_cache.small()
+    assert len(builds) == 1
+
+
+def test_prepare_keeps_to_its_memory_until_it_is_given_more(builds):
+    cube.prepare(memory="50MB")
+    table_cache.shared.spend(table_cache.BUILD_WORK)
+    cube.solve(cube.random_state(3, seed=1))
+    assert not builds
+    cube.prepare(memory="1GB")
+    assert len(builds) == 1
+
+
 def test_an_unwritable_cache_costs_only_time(builds, tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv(cache.VARIABLE, str(tmp_path / "file" / "folder"))

@@ -27,6 +27,7 @@ _MAX_MOVE_BYTES = 256 << 20
 _MAX_FACELET_BYTES = 8 << 30
 # Directly after a move, # is more likely a slip for 3.
 _COMMENT = re.compile(r"//[^\r\n]*|/\*.*?\*/|(?<![\w'’])#[^\r\n]*", re.DOTALL)
+_FACE_LABEL = re.compile(r"""\b\w+(?: face)?["']?\s*[:=]""", re.IGNORECASE)
 _QUOTED_CELL = re.compile(r'(?<![^,;\n])"([^"\n]*)"(?![^,;\n])')  # of a spreadsheet
 
 
@@ -77,6 +78,12 @@ def facelet_text(argument: str, *more: str) -> str:
         return _without_comments(argument)
     text = _read(argument, _MAX_FACELET_BYTES, "use the Python API")
     return _unless_empty(_without_comments(text), argument, "facelets")
+
+
+def has_face_letters(facelets: str) -> bool:
+    """Whether stickers are named after faces and not after colours, whatever labels they have."""
+    unlabelled = _FACE_LABEL.sub("", facelets) if ":" in facelets or "=" in facelets else facelets
+    return bool(re.search("[UFDLufdl]", unlabelled))
 
 
 def _names_a_file(argument: str) -> bool:

@@ -1,20 +1,21 @@
-"""``puzzlecore cube solve`` and ``puzzlecore cube scramble``."""
+"""``puzzlecore cube solve``."""
 
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Literal
 
 import typer
 
-from puzzlecore.cli._console import examples, note, report
+from puzzlecore.cli._console import examples, note, on_a_terminal, report
 from puzzlecore.cli._exits import NO
-from puzzlecore.cli._options import Force, Json, Seed, Threads, check_force
+from puzzlecore.cli._options import Force, Json, Threads
 from puzzlecore.cli.cube.lists import Entry, read_cubes, read_scrambles
 from puzzlecore.cli.cube.options import (
     Faces,
     Lowercase,
-    Order,
     Scheme,
     facelet_text,
+    has_face_letters,
+    is_picture,
     moves_text,
     parse_order,
 )
@@ -25,12 +26,11 @@ app = typer.Typer()
 
 _STEP_HELP = "Solve only cross, xcross, eo, eocross, first-block, f2l, oll or dr."
 _MAX_ORDER = 3000  # that `cube.solve` takes
-_MOST_SCRAMBLES = 1_000_000
 
 
 @app.command(
     epilog=examples(
-        "cube solve UUFFUBRRRRFDDBDBFDLLLLUB",
+        "cube solve WWGG WBRR RRGY YBYB GYOO OOWB -o guide.svg",
         "cube solve --scramble \"R U R' F' R U R' U' R' F R2 U' R' U'\" --optimal",
         "cube solve --scramble scrambles.txt --step cross",
         'cube solve --scramble "R U R\' U R U2 R\'" --moves "R U" --all --extra 4',
@@ -39,10 +39,10 @@ _MOST_SCRAMBLES = 1_000_000
 )
 def solve(
     facelets: Annotated[
-        str | None,
+        list[str] | None,
         typer.Argument(
-            metavar="[FACELETS|FILE]",
-            help="Letters, or a file of one cube or of one on each line; - for stdin.",
+            metavar="[FACELETS...|FILE]",
+            help="Letters, whole or face by face, or a file of cubes; - for stdin.",
         ),
     ] = None,
     scrambles: Annotated[
@@ -94,7 +94,7 @@ def solve(
     scheme: Scheme = None,
     lowercase: Lowercase = "wide",
     output: Annotated[
-        str, typer.Option("-o", "--output", metavar="FILE", help="A text file for the moves.")
+        str, typer.Option("-o", "--output", metavar="FILE", help=".txt, or a guide: .svg or .png.")
     ] = "-",
     force: Force = False,
     threads: Threads = None,
@@ -108,14 +108,19 @@ def solve(
     from puzzlecore import cube
     from puzzlecore._io import files
 
-    check_force(force, output)
-    if output != "-":
-        files.suffix_among(output, (".txt",))
-        files.check_output(output, force)  # now, since solving may take long
+    draws = is_picture(output, force)
     if extra is not None and not every:
         raise InputError("--extra says how many solutions to list: add --all")
+    if not facelets and (faces != "URFDLB" or (scheme is not None and not draws)):
+        raise InputError("--faces and --scheme say how to read facelets, and --scramble has none")
     entries = _given_cubes(facelets, scrambles, order, faces, scheme, lowercase)
-    goal = chosen_goal(step, pieces, mask, to, entries[0].cube.n, faces, scheme)
+    first = entries[0]
+    letters = scheme or ("URFDLB" if has_face_letters(first.text) else None)
+    if draws:
+        if every or len(entries) > 1:
+            raise InputError("a guide shows one solution of one cube: for more, use -o NAME.txt")
+        cube.guide(first.cube, "", scheme=letters)  # any refusal comes before a long search
+    goal = chosen_goal(step, pieces, mask, to, first.cube.n, faces, scheme)
     listing = (extra or 0) if every else None
     question = Question(goal, moves, metric, max_length, optimal, effort, memory, threads, listing)
     question.check({entry.cube.n for entry in entries})
@@ -123,7 +128,10 @@ def solve(
     try:
         if as_json:
             answers = list(answers)
-        if output != "-":
+        if draws:
+            [answer] = answers
+            cube.guide(first.cube, answer.moves, scheme=letters).save(output, overwrite=force)
+        elif output != "-":
             files.write_stream((text.encode() for text in _lines(answers, every)), output, force, 0)
         elif not as_json:
             for text in _lines(answers, every):
@@ -138,8 +146,10 @@ def solve(
             report({"error": str(error)}, "", as_json)
         raise typer.Exit(NO) from None
 
-    if len(entries) == 1 and question.is_met(entries[0].cube):
+    if len(entries) == 1 and question.is_met(first.cube):
         note("the cube already meets the goal" if goal else "the cube is already solved")
+    elif len(entries) == 1 and output == "-" and on_a_terminal():
+        note(cube.hold(first.cube, scheme=letters))
     if verify:
         note("replayed: the moves solve " + ("the cube" if len(entries) == 1 else "every cube"))
 
@@ -161,7 +171,7 @@ def _facts(answer: Answer, are_lists: bool) -> dict[str, object]:
 
 
 def _given_cubes(
-    facelets: str | None,
+    facelets: list[str] | None,
     moves: str | None,
     order: str | None,
     faces: str,
@@ -171,50 +181,14 @@ def _given_cubes(
     n = None if order is None else parse_order(order)
     if n is not None and n > _MAX_ORDER:  # now, since making and turning such a cube takes long
         raise TooLargeError(f"cubes can be solved up to order {_MAX_ORDER}, and -n is {n}")
-    if facelets is not None and moves is None:
+    if facelets and moves is None:
         if lowercase != "wide":
             raise InputError("--lowercase says how to read --scramble, and facelets have no moves")
-        entries = read_cubes(facelet_text(facelets), faces, scheme)
+        entries = read_cubes(facelet_text(*facelets), faces, scheme)
         for cube, _, place, _ in entries:
             if n not in (None, cube.n):
                 raise InputError(f"{place}these are the stickers of order {cube.n}, not {n}")
         return entries
-    if facelets is not None or moves is None:
-        raise InputError("give either the cube's facelets, or --scramble and the moves")
-    if faces != "URFDLB" or scheme is not None:
-        raise InputError("--faces and --scheme say how to read facelets, and --scramble has none")
+    if facelets or moves is None:
+        raise InputError("give either the cube's facelets, or --scramble and the moves in quotes")
     return read_scrambles(moves_text(moves), 3 if n is None else n, lowercase)
-
-
-@app.command(
-    epilog=examples(
-        "cube scramble 3x3 --random-state --count 5", "cube scramble 5 --length 30 --seed 1"
-    )
-)
-def scramble(
-    order: Order,
-    length: Annotated[int | None, typer.Option(metavar="L", help="The number of moves.")] = None,
-    random_state: Annotated[
-        bool, typer.Option("--random-state", help="As in competitions, for N = 2 or 3.")
-    ] = False,
-    count: Annotated[
-        int | None, typer.Option(metavar="C", help="Print this many, one on each line.")
-    ] = None,
-    seed: Seed = None,
-    as_json: Json = False,
-) -> None:
-    """Print random moves.
-
-    None of them cancels its neighbours. With --random-state, every state is equally likely.
-    """
-    from puzzlecore import cube
-    from puzzlecore._core.arguments import generator, integer
-
-    n, random = parse_order(order), generator(seed)
-    how_many = 1 if count is None else integer(count, "--count", 1, _MOST_SCRAMBLES)
-    lines = (cube.scramble(n, length, seed=random, uniform=random_state) for _ in range(how_many))
-    if as_json:
-        report({"moves": next(lines)} if count is None else {"scrambles": list(lines)}, "", as_json)
-    else:
-        for line in lines:
-            print(line)

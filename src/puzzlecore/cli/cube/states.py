@@ -1,6 +1,5 @@
 """``puzzlecore cube apply``, ``order`` and ``verify``."""
 
-import re
 from typing import Annotated, Literal
 
 import typer
@@ -16,6 +15,7 @@ from puzzlecore.cli.cube.options import (
     Order,
     Scheme,
     facelet_text,
+    has_face_letters,
     is_picture,
     moves_text,
     parse_order,
@@ -76,7 +76,7 @@ def apply(
     text = None if start is None else facelet_text(start)
     colours = scheme if _can_be_drawn(scheme) else None
     # Face letters need no scheme to be read, so with them it is only for drawing.
-    if text is None or (colours is not None and re.search("[UFDLufdl]", text)):
+    if text is None or (colours is not None and has_face_letters(text)):
         _check_drawn(scheme, draws or (prints_a_net and use_colour()))
         scheme = None
     algorithm = Algorithm(moves_text(moves or ""), lowercase=lowercase)

@@ -23,6 +23,7 @@ from puzzlecore.cube._solvers.optimal import ida_star
 from puzzlecore.cube._solvers.states import Solutions
 from puzzlecore.cube._solvers.tables import table_cache
 from puzzlecore.cube._solvers.tables.lookups import MOST_MOVES, NO_SOLUTION, OUT_OF_WORK
+from puzzlecore.cube._solvers.tables.small_tables import corner_table
 from puzzlecore.cube._solvers.two_phase import kociemba
 
 # No cube needs more moves (Rokicki, Kociemba, Davidson and Dethridge, 2010).
@@ -69,6 +70,12 @@ def solve(cubes: Array, options: Options, threads: int) -> Solutions:
                     break
                 advance(1)
     return solutions
+
+
+def prepare(memory: float, threads: int) -> None:
+    """Make every table that a search would otherwise make when it first wanted it."""
+    table_cache.shared.settle(threads, memory)
+    corner_table()
 
 
 def _try_quickly(cubes: Array, options: Options, solutions: Solutions, threads: int) -> None:

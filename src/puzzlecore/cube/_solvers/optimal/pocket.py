@@ -41,6 +41,23 @@ def solve(cubes: Array, max_length: int, threads: int) -> Solutions:
     return solutions
 
 
+def solve_in_exactly(cube: Array, length: int) -> Array:
+    """Return a solution of this length, with no face twice running. Unsolved cubes have one of 11.
+
+    All such sequences grow together, for as long as the table says that they can end in time.
+    """
+    perms, twists = _coordinates()
+    perm, twist = start = _coordinates_of(cube[None])
+    paths, faces = np.empty((1, 0), np.uint8), np.array(_MOVES) // 3
+    for left in reversed(range(length)):
+        perm, twist = perms.move_table[perm], twists.move_table[twist]
+        is_new_face = (paths[:, -1:, None] // 3 != faces).all(axis=1)
+        rows, moves = np.nonzero(is_new_face & (table()[perm, twist] <= left))
+        paths = np.column_stack([paths[rows], moves])
+        perm, twist = perm[rows, moves], twist[rows, moves]
+    return np.asarray(paths[int(start[0][0]) % len(paths)])  # the first nearly always turns U first
+
+
 @cache
 def table() -> Array:
     """Return the distance of each state, by the permutation of its corners and by their twist."""
@@ -58,11 +75,17 @@ def _coordinates() -> tuple[Coordinate, Coordinate]:
     )
 
 
+def _coordinates_of(cubes: Array) -> tuple[Array, Array]:
+    return (
+        coordinates.after_each(SOLVED[None], Aspect.CORNER_PERM, cubes)[:, 0],
+        coordinates.after_each(SOLVED[None], Aspect.TWIST, cubes)[:, 0],
+    )
+
+
 def _walk_downhill(cubes: Array, moves: Array, lengths: Array) -> None:
     """Write each cube's distance and moves. Past its solution, a cube's walk means nothing."""
     perms, twists = _coordinates()
-    perm = coordinates.after_each(SOLVED[None], Aspect.CORNER_PERM, cubes)[:, 0]
-    twist = coordinates.after_each(SOLVED[None], Aspect.TWIST, cubes)[:, 0]
+    perm, twist = _coordinates_of(cubes)
     lengths[:] = table()[perm, twist]
     for step in range(lengths.max()):
         neighbours = table()[perms.move_table[perm], twists.move_table[twist]]

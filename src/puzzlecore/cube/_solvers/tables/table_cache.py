@@ -52,6 +52,15 @@ class TableCache:
                 self._try_for_large(threads)
             return self._large or small(), self._next_try_at - self._spent
 
+    def settle(self, threads: int, memory: float) -> None:
+        """Get the best tables that `memory` allows now, and never try for better ones."""
+        with self._lock:
+            if memory < large_tables.size():
+                self._large, self._next_try_at = None, math.inf
+            elif not self._large:
+                self._spent = max(self._spent, BUILD_WORK)
+                self._try_for_large(threads)
+
     def _try_for_large(self, threads: int) -> None:
         may_build, recipe = self._spent >= BUILD_WORK, large_tables.recipe()
         memory = disk.load(FILE_NAME, recipe, large_tables.size())
