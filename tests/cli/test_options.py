@@ -37,7 +37,7 @@ def outputs(suffixes):
 
 
 ALPHABETS = "-k 3 | -a cba | --words c,b,a"
-SLOW = "rr'L2R2F2L'D'R2F2R2F2R2F2"  # which two phases do not solve in the fewest moves
+SLOW = "xrr'L2R2F2L'D'R2F2R2F2R2F2"  # which two phases do not solve in the fewest moves
 TURNED = cube.Cube(3).apply(SLOW).facelets()
 COLOURED = TURNED.translate(str.maketrans("URFDLB", "WRGYOB"))
 CASES = {

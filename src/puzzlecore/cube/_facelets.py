@@ -181,7 +181,10 @@ def _no_facelet(which: str, letter: str, scheme: str | None) -> InputError:
     if scheme:
         advice = f", which is not in the scheme {scheme}"
     elif letter.upper() in FACES + WESTERN:
-        advice = f": do not mix the face letters {FACES} with the colour letters {WESTERN}"
+        advice = (
+            f": do not mix the face letters {FACES} with the colour letters {WESTERN}, and put a "
+            "colon after a face's label"
+        )
     elif letter.isdigit():
         advice = (
             f": write colours as {WESTERN}, or list the digits for the colours of U R F D L B, "

@@ -32,7 +32,7 @@ _MAX_ORDER = 3000  # that `cube.solve` takes
     epilog=examples(
         "cube solve WWGG WBRR RRGY YBYB GYOO OOWB -o guide.svg",
         "cube solve --scramble \"R U R' F' R U R' U' R' F R2 U' R' U'\" --optimal",
-        "cube solve --scramble scrambles.txt --step cross",
+        'cube solve --scramble "F R U R\' D" --step cross',
         'cube solve --scramble "R U R\' U R U2 R\'" --moves "R U" --all --extra 4',
         'cube solve -n 200 --scramble "Rw 70U 3F2 99L" --verify -o moves.txt',
     )
