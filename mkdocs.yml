@@ -61,6 +61,7 @@ nav:
       - docs/regions.md
       - docs/polyomino.md
       - docs/cube.md
+      - docs/real-cube.md
       - docs/solving.md
       - docs/searching.md
       - docs/debruijn.md

@@ -14,8 +14,9 @@ from puzzlecore.cube._engine.single.faces import Faces
 from puzzlecore.cube._engine.single.locks import fork_safe_lock, give_way_to_forks
 from puzzlecore.cube._engine.single.steps import Step, plan
 from puzzlecore.cube._geometry import FACES, ROTATIONS, B, D, F, L, R, U
+from puzzlecore.cube._pictures.palettes import palette
 from puzzlecore.cube.notation import Algorithm, script_of
-from puzzlecore.cube.picture import Picture, palette
+from puzzlecore.cube.picture import Picture
 from puzzlecore.errors import InputError
 
 __all__ = ["Cube"]
@@ -78,7 +79,8 @@ class Cube:
         Parameters
         ----------
         text : str
-            A letter for each sticker, in either case, spaced anyhow or laid out as a net.
+            A letter for each sticker, in either case, spaced anyhow or laid out as a net. Faces
+            that are labelled, as in ``U: WWRGYOBBB``, may come in any order.
         faces : str
             The order in which the text lists the faces. Each face is read as it lies in the net.
         scheme : str, optional

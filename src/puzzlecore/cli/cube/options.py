@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from puzzlecore.cli._console import note
+from puzzlecore.cli._options import check_force
 from puzzlecore.errors import InputError
 
 MOVES_HELP = "Moves in quotes, a file of them, or - for stdin."
@@ -26,6 +27,7 @@ _MAX_MOVE_BYTES = 256 << 20
 _MAX_FACELET_BYTES = 8 << 30
 # Directly after a move, # is more likely a slip for 3.
 _COMMENT = re.compile(r"//[^\r\n]*|/\*.*?\*/|(?<![\w'’])#[^\r\n]*", re.DOTALL)
+_FACE_LABEL = re.compile(r"""\b\w+(?: face)?["']?\s*[:=]""", re.IGNORECASE)
 _QUOTED_CELL = re.compile(r'(?<![^,;\n])"([^"\n]*)"(?![^,;\n])')  # of a spreadsheet
 
 
@@ -34,6 +36,18 @@ def parse_order(text: str) -> int:
     if match is None:
         raise InputError(f"N must be like 3, 3x3 or 3x3x3, with equal sides, not {text!r}")
     return int(match[1])
+
+
+def is_picture(output: str | None, force: bool) -> bool:
+    """Tell a picture from text. Refuse an output that cannot be written, before any long work."""
+    from puzzlecore._io import files
+
+    check_force(force, output)
+    if output is None or output == "-":
+        return False
+    suffix = files.suffix_among(output, (".txt", ".svg", ".png"))
+    files.check_output(output, force)
+    return suffix != ".txt"
 
 
 def moves_text(argument: str) -> str:
@@ -54,19 +68,32 @@ def moves_text(argument: str) -> str:
     return _unless_empty(_without_comments(text).replace(";", " "), argument, "moves")
 
 
-def facelet_text(argument: str) -> str:
-    """Return the letters that an argument is or names, without comments."""
+def facelet_text(argument: str, *more: str) -> str:
+    """Return the letters that an argument is or names, without comments. Several are its lines."""
+    if more:
+        if path := next(filter(_looks_like_a_path, (argument, *more)), None):
+            raise InputError(f"{path} must be the only argument: several are read as letters")
+        return _without_comments("\n".join((argument, *more)))
     if not _names_a_file(argument):
         return _without_comments(argument)
     text = _read(argument, _MAX_FACELET_BYTES, "use the Python API")
     return _unless_empty(_without_comments(text), argument, "facelets")
 
 
+def has_face_letters(facelets: str) -> bool:
+    """Whether stickers are named after faces and not after colours, whatever labels they have."""
+    unlabelled = _FACE_LABEL.sub("", facelets) if ":" in facelets or "=" in facelets else facelets
+    return bool(re.search("[UFDLufdl]", unlabelled))
+
+
 def _names_a_file(argument: str) -> bool:
-    # A name such as moves.txt or ./moves is taken for a file even if it is missing, to say so.
-    looks_like_a_path = re.fullmatch(r"[^\s'()\[\]]+\.[a-z]{3,4}|[.~]*/[\w.-][\w./-]*", argument)
     is_a_file = os.path.exists(argument) and not os.path.isdir(argument)
-    return argument == "-" or bool(looks_like_a_path) or is_a_file
+    return is_a_file or _looks_like_a_path(argument)
+
+
+def _looks_like_a_path(argument: str) -> bool:
+    """A name such as moves.txt or ./moves is taken for a file even if it is missing, to say so."""
+    return bool(re.fullmatch(r"-|[^\s'()\[\]]+\.[a-z]{3,4}|[.~]*/[\w.-][\w./-]*", argument))
 
 
 def _read(path: str, limit: int, advice: str) -> str:
