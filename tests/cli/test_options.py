@@ -109,6 +109,8 @@ CASES = {
         [
             "board.txt --tiles L3 --hole 1,1 | faulty.txt --tiles L3 | ells.txt --tiles J4",
             "answers --tiles L3,I1,J4",
+            "board.npy --tiles L3 --region mask.txt | faulty.npy --tiles L3 --region mask.txt"
+            " | ell.npy --tiles J4 --region ell.txt",
         ],
         f"{POLYOMINO} | --size 5 | --region-lines 1-2 | --strict",
     ),
@@ -261,6 +263,7 @@ def write_inputs():
         Path(name).write_text(text)
     for name in "board", "faulty", "notched":
         np.save(name, np.loadtxt(f"{name}.txt", int, skiprows=1))
+    np.save("ell", [[1, 0], [1, 0], [1, 1]])
     for suffix in "txt", "npy":
         tromino.Tiling(4, (1, 1)).save(f"codes.{suffix}", codes=True)
     for suffix in "npy", "zarr":
