@@ -62,8 +62,8 @@ class Tiling:
         firsts, ids = tiles.first_cells(codes), np.zeros(len(codes), np.uint32)
         ids[firsts] = np.arange(1, len(firsts) + 1)
         offsets = np.append(0, tiles.offsets(self.shape[1]))
-        ids = ids.take(np.arange(len(codes)) - offsets[codes])
-        return ids.reshape(self.shape)
+        board: NDArray[np.uint32] = ids.take(np.arange(len(codes)) - offsets[codes])
+        return board.reshape(self.shape)
 
     @property
     def kinds(self) -> NDArray[np.int32]:
