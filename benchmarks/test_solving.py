@@ -102,8 +102,8 @@ def test_first_command(race, states, scratch, monkeypatch):
 
 
 def test_building(race, states):
-    case = f"Build the large tables, {large_tables.size() / 1e6:.0f} MB"
-    assert large_tables.size() <= 100e6
+    case = f"Build the large tables, {large_tables.SIZE / 1e6:.0f} MB"
+    assert large_tables.SIZE <= 100e6
     race(case, partial(large_tables.build, 1), [kociemba(states, 1, at_most=60)], rounds=3)
 
 

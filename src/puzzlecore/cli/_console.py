@@ -16,6 +16,18 @@ def note(message: str) -> None:
     print(with_flags(message), file=sys.stderr)
 
 
+def note_what_is_logged() -> None:
+    """Word the library's advice for the command line. Logging's last resort then prints it."""
+    import logging
+
+    logging.getLogger("puzzlecore").addFilter(_reworded)
+
+
+def _reworded(record: Any) -> bool:
+    record.msg = with_flags(record.msg)
+    return True
+
+
 def on_a_terminal() -> bool:
     return sys.stdout.isatty()
 

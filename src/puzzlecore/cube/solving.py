@@ -100,14 +100,15 @@ def solve(
         many times slower.
     optimal : bool
         Whether to prove by search that no solution is shorter. For a 3x3x3, each further move
-        takes 13 times as long: 16 take about a second, and a random cube minutes. A 4x4x4 must be
-        within about 10 moves.
+        takes 13 times as long: a random cube takes some seconds, and fewer with more `memory`. A
+        4x4x4 must be within about 10 moves.
     effort : int
         How long to search before giving up, in units of several seconds' work. Solving a 3x3x3
         in 20 moves, or optimally, never gives up. From order 4, it also multiplies the time that
         is spent on making a solution short.
     memory : int or str, optional
-        The most that the pruning tables may take, in bytes or as text such as "2GB".
+        The most that the pruning tables may take, in bytes or as text such as "2GB". For a 3x3x3
+        the default is 512 MB, or what `prepare` was given.
     threads : int, optional
         By default, as many as the process has cores. Only long searches use them.
 
@@ -125,7 +126,7 @@ def solve(
     UndecidedError
         If the `effort` ran out first.
     TooLargeError
-        If the order is past the limit, or the work would not fit in the free memory.
+        If the order is past the limit, or the free memory or disk will not hold the work.
 
     Examples
     --------
@@ -189,17 +190,16 @@ def solve_many(
 def prepare(*, memory: int | str | None = None, threads: int | None = None) -> None:
     """Build or load the tables for solving the 3x3x3 now, so that no later call waits for them.
 
-    It takes a few seconds, or less if the tables are in the cache, and changes no solution.
+    By default it takes a few seconds, or less if they are in the cache. It changes no solution.
 
     Parameters
     ----------
     memory : int or str, optional
-        As for `solve`. Under 98 MB, the process keeps to the small tables from now on, unless it is
-        prepared again with more.
+        As for `solve`, whose default it becomes. Only optimal searches use more than 98 MB.
     threads : int, optional
         By default, as many as the process has cores.
     """
-    room = np.inf if memory is None else byte_count(memory, "memory")
+    room = None if memory is None else byte_count(memory, "memory")
     driver.prepare(room, thread_count(threads))
     # Half turns take a cube to the general engine too, which makes its table as it searches.
     solve(Cube(3).apply("R2 U2 F2 D2 L2 F2 U2 R2 B2 D2 R2 F2 U2"), threads=threads)
@@ -291,8 +291,7 @@ def _solve_small(rows: Array, n: int, request: _Request) -> list[Algorithm]:
     if n == 2:
         solutions = pocket.solve(cubes, most, request.threads)
     else:
-        memory = np.inf if request.memory is None else request.memory
-        options = driver.Options(most, request.optimal, request.effort, memory)
+        options = driver.Options(most, request.optimal, request.effort, request.memory)
         solutions = driver.solve(cubes, options, request.threads)
     lengths = solutions.lengths.tolist()
     for row, length in enumerate(lengths):

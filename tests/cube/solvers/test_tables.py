@@ -156,5 +156,5 @@ def test_two_processes_build_at_once(builds, tmp_path, large_memory):
     first, second = (process.communicate(timeout=300)[0] for process in processes)
     assert (first.count(b"Algorithm"), first) == (300, second)
     assert [path.name for path in tmp_path.iterdir()] == [table_cache.FILE_NAME]
-    stored = cache.load(table_cache.FILE_NAME, large_tables.recipe(), large_tables.size())
+    stored = cache.load(table_cache.FILE_NAME, large_tables.recipe(), large_tables.SIZE)
     assert np.array_equal(stored, large_memory)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from puzzlecore.cli._console import examples, note, on_a_terminal, report
+from puzzlecore.cli._console import examples, note, note_what_is_logged, on_a_terminal, report
 from puzzlecore.cli._exits import NO
 from puzzlecore.cli._options import Force, Json, Threads
 from puzzlecore.cli.cube.lists import Entry, read_cubes, read_scrambles
@@ -123,6 +123,8 @@ def solve(
     goal = chosen_goal(step, pieces, mask, to, first.cube.n, faces, scheme)
     listing = (extra or 0) if every else None
     question = Question(goal, moves, metric, max_length, optimal, effort, memory, threads, listing)
+    if optimal:
+        note_what_is_logged()
     question.check({entry.cube.n for entry in entries})
     answers: Iterable[Answer] = question.answers(entries, faces, scheme, verify)
     try:

@@ -19,7 +19,7 @@ from puzzlecore._core.threads import map_ordered
 from puzzlecore.cube._solvers.cubies import group
 from puzzlecore.cube._solvers.cubies.group import MOVES, UD_SYMMETRIES
 from puzzlecore.cube._solvers.optimal import ida_star
-from puzzlecore.cube._solvers.tables.lookups import OUT_OF_WORK, CornerTable, Tables
+from puzzlecore.cube._solvers.tables.lookups import OUT_OF_WORK, Ball, CornerTable, Tables
 from puzzlecore.cube._solvers.tables.small_tables import corner_table
 from puzzlecore.cube._solvers.two_phase import kociemba
 
@@ -89,12 +89,12 @@ class BranchedSearch:
         ]
         return self._first_in(trunks, _TWO_PHASE_CHOICES, label)
 
-    def optimal(self, length: int, label: str) -> bytes | None:
+    def optimal(self, length: int, label: str, ball: Ball | None = None) -> bytes | None:
         """Return the first solution of exactly `length` moves. None proves that there is none."""
         corners = CornerTable(*corner_table())
-        search = partial(ida_star.solve_branch, self._tables, corners, self._cube, length)
+        search = partial(ida_star.solve_branch, self._tables, ball, corners, self._cube, length)
         trunk = Branch(search, length, _symmetries_of(self._cube, group.conjugates(self._cube)), 1)
-        return self._first_in([trunk], _OPTIMAL_CHOICES, label)
+        return self._first_in([trunk], _OPTIMAL_CHOICES + (ball.radius - 9 if ball else 0), label)
 
     def _first_in(self, trunks: list[Branch], most_choices: int, label: str) -> bytes | None:
         threads = self._threads if trunks[0].choices >= most_choices else 1

@@ -36,7 +36,7 @@ EFFORT_WORK = 2**29
 # A two-phase search that stops this far short of a length costs a fraction of an optimal one.
 _SHORTEST_PHASE_2 = 4
 # From this length an optimal search first tries two phases, which may save its longest stage.
-_SHORT_CUT_FROM = 15
+_SHORT_CUT_FROM, _SHORT_CUT_PHASE_2 = 15, 5
 # The work of one cube's quick try: fifty times what a random cube needs with the large tables.
 _QUICK_WORK = 1 << 19
 _PIECE_CUBES = 16
@@ -52,12 +52,14 @@ class Options(NamedTuple):
     max_length: int = ALWAYS_ENOUGH
     optimal: bool = False
     effort: int = 1
-    memory: float = math.inf
+    memory: int | None = None
 
 
 def solve(cubes: Array, options: Options, threads: int) -> Solutions:
     """Solve each cube. After one that has NO_SOLUTION or is OUT_OF_WORK, the rest mean nothing."""
     options = options._replace(max_length=min(options.max_length, MOST_MOVES))
+    if options.optimal:
+        table_cache.shared.check_room(options.memory)
     solutions = Solutions.none_yet(len(cubes))
     _try_quickly(cubes, options, solutions, threads)
     left = (solutions.lengths < 0).nonzero()[0].tolist()
@@ -72,7 +74,7 @@ def solve(cubes: Array, options: Options, threads: int) -> Solutions:
     return solutions
 
 
-def prepare(memory: float, threads: int) -> None:
+def prepare(memory: int | None, threads: int) -> None:
     """Make every table that a search would otherwise make when it first wanted it."""
     table_cache.shared.settle(threads, memory)
     corner_table()
@@ -155,7 +157,7 @@ def _search(cube: Array, options: Options, threads: int) -> bytes | None:
         tables, patience = table_cache.shared.tables(threads, options.memory)
         search = BranchedSearch(cube, tables, budget if patience == math.inf else patience, threads)
         try:
-            return next(filter(None, _attempts(search, options)), None)
+            return next(filter(None, _attempts(search, options, threads)), None)
         except OutOfWorkError:
             if patience == math.inf:  # there are no better tables to wait for
                 raise
@@ -163,7 +165,7 @@ def _search(cube: Array, options: Options, threads: int) -> bytes | None:
             table_cache.shared.spend(search.work)
 
 
-def _attempts(search: BranchedSearch, options: Options) -> Iterator[bytes | None]:
+def _attempts(search: BranchedSearch, options: Options, threads: int) -> Iterator[bytes | None]:
     """Yield the outcome of each search in turn. The first solution among them will do."""
     if not options.optimal and options.max_length > NEAR:
         for depth in range(_deepest_two_phase(options.max_length) + 1):
@@ -172,9 +174,11 @@ def _attempts(search: BranchedSearch, options: Options) -> Iterator[bytes | None
     for length in range(NEAR + 1, min(options.max_length, ALWAYS_ENOUGH) + 1):
         label = f"{length - 1} moves are too few; trying {length}"
         if options.optimal and length >= _SHORT_CUT_FROM:
-            for depth in range(_deepest_two_phase(length) + 1):
+            for depth in range(length - _SHORT_CUT_PHASE_2 + 1):
                 yield search.two_phase(length, depth, f"{label}, by a short cut")
-        yield search.optimal(length, label)
+        # A search that may give up has no ball, lest its outcome depend on what the cache holds.
+        ball = table_cache.shared.ball(length, threads, options.memory) if options.optimal else None
+        yield search.optimal(length, label, ball)
 
 
 def _deepest_two_phase(max_length: int) -> int:

@@ -34,6 +34,19 @@ cdef inline int move_of(int face, int power) noexcept nogil:
     return 3 * face + power - 1
 
 
+cdef inline int inverse_of(int move) noexcept nogil:
+    return move_of(face_of(move), 4 - power_of(move))
+
+
+cdef inline void invert(const uint8_t* cubies, uint8_t* inverse) noexcept nogil:
+    cdef int place, turn
+    for place in range(PIECES):
+        turn = orientation_of(cubies[place])
+        if place < CORNERS:
+            turn = 2 * turn % 3
+        inverse[piece_of(cubies[place])] = PIECES * turn + place
+
+
 cdef inline int opposite(int face) noexcept nogil:
     return (face + 3) % 6
 

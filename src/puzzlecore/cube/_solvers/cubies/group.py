@@ -19,7 +19,7 @@ from puzzlecore.cube._engine.single.tables import table_of
 from puzzlecore.cube._geometry import FACES, D, U, opposite
 from puzzlecore.cube._notation.moves import Move
 
-PIECES, STICKERS, MOVES = 20, 48, 18
+CORNERS, PIECES, STICKERS, MOVES = 8, 20, 48, 18
 SOLVED = np.arange(STICKERS, dtype=np.uint8)
 FACE_TURNS = [Move(FACES[face], face, (1, 1), amount) for face in range(6) for amount in (1, 2, -1)]
 INVERSE_MOVES = [move + 2 - 2 * (move % 3) for move in range(MOVES)]

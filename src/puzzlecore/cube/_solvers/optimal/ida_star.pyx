@@ -1,45 +1,73 @@
 """IDA* for the 3x3x3: each iteration finds a solution of one length, or proves that none exists.
 
-A solution also gets through phase 1 along each of the three axes, so each gives a lower bound. Its
-last move is one of phase 2 for the axis that it turns, so along that axis it is through a move
-early. A node is therefore pruned if one bound exceeds the moves left, or if all three equal them.
+A solution takes the cube through phase 1 along each of the three axes, and backwards it does the
+same for the inverse. So a node has six *views*, and each gives a lower bound. A bound is *tight* if
+it equals the moves left. The move at the far end of the solution must then lower it, which rules
+out those that its table cannot see, such as the turns about its axis. A node is extended at
+whichever end has fewer moves left to try, as in Rokicki's nxopt, and is pruned if one has none.
 
-Those bounds are all near 0 for a cube that has only a few pieces swapped, as cubers' algorithms
+Which solution that finds first depends on the tables. So a search that finds one runs again, from
+the front alone, for the first in the order of the moves.
+
+The six bounds are all near 0 for a cube that has only a few pieces swapped, as cubers' algorithms
 leave it. So a long search also looks up how many moves the corners alone need.
 """
 
-from libc.stdint cimport int8_t, int64_t, uint8_t, uint16_t, uint32_t
+from libc.stdint cimport int8_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcpy
 
-from puzzlecore._native.simd cimport lowest_bit
-from puzzlecore.cube._solvers.cubies.group cimport AXES, CORNERS, MOVES, PIECES, piece_of
+from puzzlecore._native.simd cimport bit_count, lowest_bit
+from puzzlecore.cube._solvers.cubies.group cimport (
+    AXES, CORNERS, MOVES, PIECES, inverse_of, invert, piece_of
+)
 from puzzlecore.cube._solvers.cubies.ranks cimport perm_of
 from puzzlecore.cube._solvers.tables.lookups cimport (
-    BATCH, MOST_MOVES, NO_MOVE, NO_SOLUTION, OUT_OF_WORK,
-    CornerTable, Coset, Lookups, PruningTable, Tables,
-    bound_in, conjugate_to_axis, coset_of, force_prefix, look_up_bound, moved, prefetch_bound,
+    BATCH, FURTHEST_KNOWN, MOST_MOVES, NO_MOVE, NO_SOLUTION, OUT_OF_WORK,
+    Ball, BallLookups, CornerTable, Lookups, PruningTable, Tables, View,
+    bound_in, force_prefix, is_in_ball, look_up_bound, moved, prefetch_bound, prefetch_in_ball,
+    views_of,
 )
 
 
 cdef enum:
-    # With more moves left than this, the axes rule out more than the corners do, and go first.
+    CHILDREN = BATCH * MOVES
+    # With more moves left than this, the views rule out more than the corners do, and go first.
     CORNERS_FIRST_UP_TO = 7
+    # With fewer moves left, phase 1's table rules out all that a ball would.
+    BALL_DOWN_TO = 9
+
+
+# The ends of a solution.
+cdef enum:
+    NEAR  # where a node is extended
+    FAR
 
 
 cdef struct Node:
     const Node* parent
-    Coset cosets[AXES]
+    uint32_t choices[2]  # the moves that are left to try, at each end
+    uint8_t lasts[2]  # the latest move at each end
     uint16_t corner_perm
-    uint8_t move
-    uint8_t has_slack  # whether some bound is less than the moves left
+    View views[2][AXES]
+    uint8_t cubies[PIECES]  # as the far end sees them
+
+
+# The children of a batch of nodes, and those of them that have not been pruned, in order.
+cdef struct Level:
+    Node nodes[CHILDREN]
+    Node* live[CHILDREN]
+    int count
+    int togo
 
 
 cdef struct IdaStar:
     const Lookups* tables
+    const BallLookups* ball  # or NULL
     const uint16_t* perm_move  # NULL in a search without the corners' table
     const PruningTable* perm_twist
-    const uint8_t* cube
     int length
     uint32_t allowed[MOST_MOVES]  # for each move
+    int from_the_front  # how many moves are made before the other end may be chosen
     int64_t work_left
     uint8_t* solution
 
@@ -57,155 +85,233 @@ def solve_rows(
     The others get NO_SOLUTION or OUT_OF_WORK.
     """
     cdef IdaStar search
-    cdef Node root
     cdef Py_ssize_t row
-    cdef int length
-    search.tables, search.perm_move = &tables.lookups, NULL
+    search.tables, search.ball, search.perm_move = &tables.lookups, NULL, NULL
     with nogil:
         force_prefix(search.allowed, NULL, 0)
         for row in range(cubes.shape[0]):
-            search.cube, search.solution = &cubes[row, 0], &solutions[row, 0]
-            root, lengths[row], search.work_left = root_of(&search), NO_SOLUTION, allowance
-            for length in range(lower_bound(search.tables, &root), max_length + 1):
-                search.length = length
-                lengths[row] = descend(&search, &root, 1, length)
-                if lengths[row] != NO_SOLUTION:
-                    break
+            search.solution, search.work_left = &solutions[row, 0], allowance
+            lengths[row] = deepen(&search, &cubes[row, 0], 0, max_length, 0)
 
 
 def solve_branch(
     Tables tables,
+    Ball ball,
     CornerTable corners,
     const uint8_t[::1] cube,
     int length,
     bytes prefix,
     int64_t allowance,
 ):
-    """Search the sequences of `length` moves that begin with `prefix`.
+    """Search the sequences of `length` moves that begin with `prefix`. `ball` may be None.
 
     Returns the length or the reason why there is none, the moves, and the work done.
     """
     cdef IdaStar search
-    cdef Node root
     cdef uint8_t solution[MOST_MOVES]
-    search.tables, search.cube, search.length = &tables.lookups, &cube[0], length
+    cdef int forced = len(prefix)
+    search.tables, search.ball = &tables.lookups, NULL if ball is None else &ball.lookups
     search.perm_move, search.perm_twist = corners.perm_move, &corners.perm_twist
     search.work_left, search.solution = allowance, solution
-    force_prefix(search.allowed, prefix, len(prefix))
+    force_prefix(search.allowed, prefix, forced)
     with nogil:
-        root = root_of(&search)
-        length = descend(&search, &root, lower_bound(search.tables, &root) <= length, length)
+        length = deepen(&search, &cube[0], length, length, forced)
     return length, solution[:max(0, length)], allowance - search.work_left
 
 
-cdef Node root_of(const IdaStar* s) noexcept nogil:
+cdef int deepen(IdaStar* s, const uint8_t* cube, int least, int most, int forced) noexcept nogil:
+    """Return the length of the first solution that has from `least` to `most` moves."""
     cdef Node root
-    cdef uint8_t cubies[PIECES]
-    cdef uint8_t corners[CORNERS]
-    cdef int axis, place
-    root.parent, root.move, root.has_slack = NULL, NO_MOVE, False
+    cdef Node* nodes = &root
+    cdef int axis, length, found
+    root.parent, root.lasts[NEAR], root.lasts[FAR] = NULL, NO_MOVE, NO_MOVE
+    root.choices[NEAR] = root.choices[FAR] = s.tables.successors[<int>NO_MOVE]
+    root.corner_perm = corner_perm_of(cube)
+    views_of(s.tables, s.ball, cube, root.views[NEAR])
+    invert(cube, root.cubies)
     for axis in range(AXES):
-        conjugate_to_axis(s.tables, axis, s.cube, cubies)
-        root.cosets[axis] = coset_of(cubies)
-    for place in range(CORNERS):
-        corners[place] = piece_of(s.cube[place])
-    root.corner_perm = perm_of(corners, CORNERS)
-    return root
+        least = max(
+            least, look_up_bound(s.tables, prefetch_bound(s.tables, root.views[NEAR][axis].coset))
+        )
+    for length in range(least, most + 1):
+        s.length, s.from_the_front = length, forced
+        found = descend(s, &nodes, 1, length)
+        if found >= 0:
+            s.from_the_front = length
+            found = descend(s, &nodes, 1, length)
+        if found != NO_SOLUTION:
+            return found
+    return NO_SOLUTION
 
 
-cdef int lower_bound(const Lookups* t, const Node* node) noexcept nogil:
-    cdef int axis, bound = 0
-    for axis in range(AXES):
-        bound = max(bound, look_up_bound(t, prefetch_bound(t, node.cosets[axis])))
-    return bound
-
-
-cdef int descend(IdaStar* s, const Node* nodes, int count, int togo) noexcept nogil:
+cdef int descend(IdaStar* s, Node** nodes, int count, int togo) noexcept nogil:
     """Return the first solution that is exactly `togo` moves on from one of `nodes`."""
-    cdef Node children[BATCH * MOVES]
+    cdef Level children
     cdef int size, length = NO_SOLUTION
+    children.togo = togo - 1
     while count and length == NO_SOLUTION:
         if s.work_left < 0:
             return OUT_OF_WORK
         size = min(count, <int>BATCH) if togo else 1
         if togo:
-            length = descend(s, children, expand(s, nodes, size, togo, children), togo - 1)
+            expand(s, nodes, size, &children)
+            prune(s, &children)
+            length = descend(s, children.live, children.count, togo - 1)
         else:
-            length = write_if_solved(s, nodes)
+            length = write_if_solved(s, nodes[0])
         nodes += size
         count -= size
     return length
 
 
-cdef int expand(IdaStar* s, const Node* nodes, int count, int togo, Node* children) noexcept nogil:
-    """Write the children of `nodes` that might be solved in ``togo - 1`` moves, and count them."""
-    cdef uint32_t choices
-    cdef int i, axis, size = 0, limit = togo - 1
+cdef inline void expand(const IdaStar* s, Node** nodes, int count, Level* level) noexcept nogil:
+    """Begin the children of `nodes`. The rest of each is worked out only if it lasts."""
+    cdef Node* child = level.nodes
+    cdef uint32_t choices, allowed = s.allowed[s.length - 1 - level.togo]
+    cdef int i, move, size = 0
     for i in range(count):
-        choices = s.tables.successors[nodes[i].move] & s.allowed[s.length - togo]
+        choices = nodes[i].choices[NEAR] & allowed
         while choices:
-            children[size].parent, children[size].move = &nodes[i], lowest_bit(choices)
-            children[size].has_slack = togo == 1  # with no move left, none is the last
+            move = lowest_bit(choices)
             choices &= choices - 1
+            child.parent = nodes[i]
+            child.lasts[NEAR], child.lasts[FAR] = move, nodes[i].lasts[FAR]
+            child.choices[NEAR] = s.tables.successors[move]
+            child.choices[FAR] = s.tables.successors[nodes[i].lasts[FAR]]
+            level.live[size] = child
             size += 1
-    if limit <= CORNERS_FIRST_UP_TO:
-        size = prune_by_corners(s, children, size, limit)
+            child += 1
+    level.count = size
+
+
+cdef inline void prune(IdaStar* s, Level* level) noexcept nogil:
+    """Finish the nodes that might be solved in time, and turn each to its better end."""
+    cdef bint by_ball = s.ball != NULL and BALL_DOWN_TO <= level.togo <= s.ball.radius + 1
+    cdef Node* node
+    cdef int i, axis
+    if level.togo <= CORNERS_FIRST_UP_TO:
+        prune_by_corners(s, level)
     for axis in range(AXES):
-        size = prune_along(s, children, size, axis, limit)
-    if limit > CORNERS_FIRST_UP_TO:
-        size = prune_by_corners(s, children, size, limit)
-    return size
+        move_views(s, level, axis)
+        prune_by_view(s, level, NEAR, axis, by_ball)
+    for i in range(level.count):
+        see_from_far_end(s, level.live[i])
+    for axis in range(AXES):
+        prune_by_view(s, level, FAR, axis, by_ball)
+    if by_ball and level.togo <= s.ball.radius:
+        for axis in range(AXES):
+            prune_by_view(s, level, NEAR, axis, False)
+            prune_by_view(s, level, FAR, axis, False)
+    if level.togo > CORNERS_FIRST_UP_TO:
+        prune_by_corners(s, level)
+    if level.togo and s.length - level.togo >= s.from_the_front:
+        for i in range(level.count):
+            node = level.live[i]
+            if bit_count(node.choices[FAR]) < bit_count(node.choices[NEAR]):
+                turn_round(node)
 
 
-cdef inline int prune_by_corners(IdaStar* s, Node* nodes, int count, int limit) noexcept nogil:
-    """Work out the permutation of the nodes' corners, and keep those that pass, in order."""
-    cdef uint32_t bounds[BATCH * MOVES]
-    cdef const Node* parent
+cdef inline void move_views(const IdaStar* s, Level* level, int axis) noexcept nogil:
+    cdef const Lookups* t = s.tables
+    cdef Node* node
+    cdef View view
+    cdef size_t move
+    cdef int i
+    for i in range(level.count):
+        node = level.live[i]
+        view, move = node.parent.views[NEAR][axis], t.move_on_axis[axis][node.lasts[NEAR]]
+        view.coset = moved(t, view.coset, move)
+        if s.ball:
+            view.partition = s.ball.move_table[<size_t>view.partition * MOVES + move]
+        node.views[NEAR][axis] = view
+
+
+cdef inline void see_from_far_end(const IdaStar* s, Node* node) noexcept nogil:
+    """A move at one end renames the pieces as the other end sees them, so no move table helps."""
+    cdef const uint8_t* renamed = s.tables.moves[inverse_of(node.lasts[NEAR])]
+    cdef const uint8_t* before = &node.parent.cubies[0]
+    cdef int place
+    for place in range(PIECES):
+        node.cubies[place] = renamed[before[place]]
+    views_of(s.tables, s.ball, node.cubies, node.views[FAR])
+
+
+cdef inline void prune_by_view(
+    IdaStar* s, Level* level, int end, int axis, bint by_ball
+) noexcept nogil:
+    """Look up one bound of each node, in the ball or else in phase 1's table."""
+    cdef uint64_t indices[CHILDREN]
+    cdef const Lookups* t = s.tables
+    cdef uint32_t unseen = t.turns_about[axis] | (0 if by_ball else t.half_turns)
+    cdef Node* node
+    cdef View view
+    cdef int i, bound, kept = 0, togo = level.togo
+    if togo > FURTHEST_KNOWN and not by_ball:
+        return
+    s.work_left -= level.count
+    for i in range(level.count):
+        view = level.live[i].views[end][axis]
+        indices[i] = prefetch_in_ball(t, s.ball, view) if by_ball else prefetch_bound(t, view.coset)
+    for i in range(level.count):
+        node = level.live[kept] = level.live[i]
+        if by_ball:
+            bound = (1 - is_in_ball(s.ball, indices[i])) * (s.ball.radius + 1)
+        else:
+            bound = look_up_bound(t, indices[i])
+        node.choices[1 - end] &= ~(unseen * (bound == togo))
+        kept += (bound <= togo) & ((node.choices[1 - end] != 0) | (togo == 0))
+    level.count = kept
+
+
+cdef inline void prune_by_corners(IdaStar* s, Level* level) noexcept nogil:
+    cdef uint32_t bounds[CHILDREN]
+    cdef Node* node
     cdef size_t move, twist
     cdef int i, kept = 0
     if not s.perm_move:
-        return count
-    s.work_left -= count
-    for i in range(count):
-        parent, move = nodes[i].parent, nodes[i].move
-        nodes[i].corner_perm = s.perm_move[<size_t>parent.corner_perm * MOVES + move]
-        twist = moved(s.tables, parent.cosets[0], move).twist
-        bounds[i] = bound_in(s.perm_twist, nodes[i].corner_perm, twist)
-    for i in range(count):
-        nodes[kept] = nodes[i]
-        kept += <int>bounds[i] <= limit
-    return kept
+        return
+    s.work_left -= level.count
+    for i in range(level.count):
+        node = level.live[i]
+        move = node.lasts[NEAR]
+        node.corner_perm = s.perm_move[<size_t>node.parent.corner_perm * MOVES + move]
+        twist = moved(s.tables, node.parent.views[NEAR][0].coset, move).twist
+        bounds[i] = bound_in(s.perm_twist, node.corner_perm, twist)
+    for i in range(level.count):
+        level.live[kept] = level.live[i]
+        kept += <int>bounds[i] <= level.togo
+    level.count = kept
 
 
-cdef inline int prune_along(IdaStar* s, Node* nodes, int count, int axis, int limit) noexcept nogil:
-    """Work out the nodes' cosets along one axis, and keep those that pass, in order."""
-    cdef uint32_t indices[BATCH * MOVES]
-    cdef const Lookups* t = s.tables
-    cdef Coset coset
-    cdef int i, bound, kept = 0
-    cdef bint has_slack
-    s.work_left -= count
-    for i in range(count):
-        coset = moved(t, nodes[i].parent.cosets[axis], t.move_on_axis[axis][nodes[i].move])
-        nodes[i].cosets[axis], indices[i] = coset, prefetch_bound(t, coset)
-    for i in range(count):
-        bound = look_up_bound(t, indices[i])
-        has_slack = nodes[i].has_slack | (bound < limit)
-        nodes[kept] = nodes[i]
-        nodes[kept].has_slack = has_slack
-        kept += (bound <= limit) & (has_slack | (axis < AXES - 1))
-    return kept
+cdef inline void turn_round(Node* node) noexcept nogil:
+    """Swap a node's ends, which inverts its cube."""
+    cdef uint8_t cubies[PIECES]
+    cdef View* near = node.views[NEAR]
+    cdef View* far = node.views[FAR]
+    cdef int axis
+    node.choices[NEAR], node.choices[FAR] = node.choices[FAR], node.choices[NEAR]
+    node.lasts[NEAR], node.lasts[FAR] = node.lasts[FAR], node.lasts[NEAR]
+    for axis in range(AXES):
+        near[axis], far[axis] = far[axis], near[axis]
+    memcpy(cubies, node.cubies, PIECES)
+    node.corner_perm = corner_perm_of(cubies)
+    invert(cubies, node.cubies)
+
+
+cdef inline uint16_t corner_perm_of(const uint8_t* cubies) noexcept nogil:
+    cdef uint8_t corners[CORNERS]
+    cdef int place
+    for place in range(CORNERS):
+        corners[place] = piece_of(cubies[place])
+    return perm_of(corners, CORNERS)
 
 
 cdef int write_if_solved(IdaStar* s, const Node* node) noexcept nogil:
-    """Judge a node that is through phase 1 along every axis, by whether each piece is home."""
-    cdef int i, place, source
-    for i in reversed(range(s.length)):
-        s.solution[i], node = node.move, node.parent
-    for place in range(PIECES):
-        source = place
-        for i in reversed(range(s.length)):
-            source = s.tables.moves[s.solution[i]][source]
-        if s.cube[source] != place:
+    """Judge a node with no moves left. Its moves are right only if none above it was turned."""
+    cdef int i
+    for i in range(PIECES):
+        if node.cubies[i] != i:
             return NO_SOLUTION
+    for i in reversed(range(s.length)):
+        s.solution[i], node = node.lasts[NEAR], node.parent
     return s.length

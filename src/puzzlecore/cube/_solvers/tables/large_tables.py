@@ -29,6 +29,7 @@ PHASE_1 = Scale(deepest=9)
 # Two bits tell four distances apart. These are the ones at which most of phase 2 is refuted.
 PHASE_2 = Scale(deepest=11, floor=9, bits=2)
 
+SIZE = 97_896_960  # bytes, of both
 _SCRATCH_BYTES = 100 << 20  # for the links, the marks and the lists of entries, while building
 _WHAT, _ADVICE = "building the solver's tables", "free some memory"
 
@@ -40,11 +41,7 @@ class LargeTables(NamedTuple):
     phase_2_floor: int
 
 
-def size() -> int:
-    """Return the bytes that the tables take."""
-    return sum(rows * width for rows, width in _shapes())
-
-
+@cache
 def recipe() -> str:
     """Describe all that decides the tables' bytes, so that other tables never pass for them."""
     checksum = 0
@@ -55,7 +52,7 @@ def recipe() -> str:
 
 
 def held_in(memory: Array) -> LargeTables:
-    """Return the tables as views of `size()` bytes."""
+    """Return the tables as views of `SIZE` bytes."""
     first, second = _shapes()
     phase_1, phase_2 = np.split(memory, [first[0] * first[1]])
     index = _twist_and_slice().sym_coordinates
@@ -64,8 +61,8 @@ def held_in(memory: Array) -> LargeTables:
 
 def build(threads: int) -> Array:
     """Compute the tables' bytes."""
-    require_memory(size() + _SCRATCH_BYTES, _WHAT, _ADVICE)
-    memory = allocate((size(),), np.dtype(np.uint8), _WHAT, _ADVICE)
+    require_memory(SIZE + _SCRATCH_BYTES, _WHAT, _ADVICE)
+    memory = allocate((SIZE,), np.dtype(np.uint8), _WHAT, _ADVICE)
     tables = held_in(memory)
     jobs = (tables.phase_1, phase_1_graph(), PHASE_1), (tables.phase_2, _phase_2_graph(), PHASE_2)
     with progress.task(_WHAT, sum(scale.deepest + 1 for *_, scale in jobs)) as advance:

@@ -1,6 +1,6 @@
 # The tables as the searches read them.
 
-from libc.stdint cimport uint8_t, uint16_t, uint32_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 from puzzlecore._native.simd cimport prefetch
 from puzzlecore.cube._solvers.cubies.group cimport (
@@ -15,6 +15,8 @@ cdef enum:
     PHASE_2_MOVES = 10
     UD_SLICES = 495
     FLIPS = 2048
+    # Phase 1's large table tells no distance beyond this, and the small ones tell less.
+    FURTHEST_KNOWN = 10
     # A search expands this many nodes at once, so that their children's cache misses overlap.
     BATCH = 16
 
@@ -44,6 +46,10 @@ cdef struct Lookups:
     uint8_t move_on_axis[AXES][MOVES]
     uint8_t move_from_axis[AXES][MOVES]
     uint8_t symmetry_products[UD_SYMMETRIES][UD_SYMMETRIES]
+    uint32_t turns_about[AXES]
+    uint32_t half_turns
+    uint64_t terms[PIECES][STICKERS][AXES + 1]  # see cubies/terms.py
+    uint16_t ud_slice_of_places[1 << 12]
 
     const uint16_t* twist_move
     const uint16_t* flip_move
@@ -77,11 +83,48 @@ cdef class CornerTable:
     cdef object arrays
 
 
+cdef struct BallLookups:
+    const uint16_t* partition_of_code
+    const uint16_t* move_table
+    const uint16_t* rows  # within a class, by the partition and a symmetry
+    const uint64_t* words
+    size_t rows_per_class
+    int radius
+
+
+cdef class Ball:
+    cdef BallLookups lookups
+    cdef object arrays
+
+
 # All that phase 1 sees of a cube.
 cdef struct Coset:
     uint16_t twist
     uint16_t flip
     uint16_t ud_slice
+
+
+# All that a ball sees.
+cdef struct View:
+    Coset coset
+    uint16_t partition
+
+
+cdef inline void views_of(
+    const Lookups* t, const BallLookups* ball, const uint8_t* cubies, View* views
+) noexcept nogil:
+    """Write the cube's view along each axis. Without a `ball`, the partitions are left out."""
+    cdef uint64_t sums[AXES + 1]
+    cdef int place, axis
+    for axis in range(AXES + 1):
+        sums[axis] = 0
+    for place in range(PIECES):
+        for axis in range(AXES + 1):
+            sums[axis] += t.terms[place][cubies[place]][axis]
+    for axis in range(AXES):
+        views[axis].coset.twist, views[axis].coset.flip = sums[axis], sums[axis] >> 16
+        views[axis].coset.ud_slice = t.ud_slice_of_places[<uint16_t>(sums[axis] >> 32)]
+        views[axis].partition = ball.partition_of_code[sums[axis] >> 48] if ball else 0
 
 
 cdef inline Coset coset_of(const uint8_t* cubies) noexcept nogil:
@@ -108,8 +151,8 @@ cdef inline uint32_t bound_in(const PruningTable* t, size_t first, size_t second
     return nibble(t.entries, index_in(t, first, second))
 
 
-cdef inline uint32_t phase_1_entry(const Lookups* t, Coset coset) noexcept nogil:
-    """Conjugate by the symmetry that takes twist and UD slice to their representative."""
+cdef inline uint32_t phase_1_entry(const Lookups* t, Coset coset, size_t* symmetry) noexcept nogil:
+    """Conjugate by the `symmetry` that takes twist and UD slice to their representative."""
     cdef size_t slices = <size_t>coset.ud_slice * UD_SYMMETRIES
     cdef size_t flips = <size_t>coset.flip * UD_SYMMETRIES
     cdef uint32_t twist = t.twist_slice.sym_coordinates[coset.twist]
@@ -117,6 +160,7 @@ cdef inline uint32_t phase_1_entry(const Lookups* t, Coset coset) noexcept nogil
     cdef uint32_t row = t.phase_1_classes[class_of(twist) * UD_SLICES + ud_slice]
     cdef size_t sym = t.symmetry_products[symmetry_of(twist)][symmetry_of(row)]
     cdef uint32_t flip = t.twist_flip.conjugates[flips + sym] ^ t.extra_flips[slices + sym]
+    symmetry[0] = sym
     return class_of(row) * FLIPS + flip
 
 
@@ -126,19 +170,36 @@ cdef inline uint32_t prefetch_bound(const Lookups* t, Coset coset) noexcept nogi
     The small tables stay in cache, so with them the index is the bound itself.
     """
     cdef uint32_t index
+    cdef size_t symmetry
     if not t.has_large:
         return max(
             bound_in(&t.twist_slice, coset.twist, coset.ud_slice),
             bound_in(&t.twist_flip, coset.twist, coset.flip),
             bound_in(&t.slice_flip, coset.ud_slice, coset.flip),
         )
-    index = phase_1_entry(t, coset)
+    index = phase_1_entry(t, coset, &symmetry)
     prefetch(t.phase_1_entries + index // 2)
     return index
 
 
 cdef inline int look_up_bound(const Lookups* t, uint32_t index) noexcept nogil:
     return nibble(t.phase_1_entries, index) if t.has_large else index
+
+
+cdef inline uint64_t prefetch_in_ball(
+    const Lookups* t, const BallLookups* ball, View view
+) noexcept nogil:
+    """Begin to look up a view. Returns an index for `is_in_ball`."""
+    cdef size_t symmetry
+    cdef uint32_t entry = phase_1_entry(t, view.coset, &symmetry)
+    cdef uint64_t row = ball.rows[<size_t>view.partition * UD_SYMMETRIES + symmetry]
+    cdef uint64_t index = (entry // FLIPS * ball.rows_per_class + row) * FLIPS + entry % FLIPS
+    prefetch(ball.words + index // 64)
+    return index
+
+
+cdef inline bint is_in_ball(const BallLookups* ball, uint64_t index) noexcept nogil:
+    return ball.words[index // 64] >> index % 64 & 1
 
 
 cdef inline void conjugate_to_axis(

@@ -1,11 +1,12 @@
 """Hand the tables to the searches."""
 
-from libc.stdint cimport uint8_t, uint16_t, uint32_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 import numpy as np
 
-from puzzlecore.cube._solvers.cubies import group
+from puzzlecore.cube._solvers.cubies import group, terms
+from puzzlecore.cube._solvers.cubies.partitions import partition
 
 
 cdef class Tables:
@@ -46,6 +47,24 @@ cdef class CornerTable:
         self.perm_move, self.perm_twist = shorts(perm_move), table_of(perm_twist)
 
 
+cdef class Ball:
+    """The same for the bytes of a ball of some `balls.Shape`."""
+
+    def __init__(self, shape, memory):
+        cdef BallLookups* ball = &self.lookups
+        cdef const uint64_t[::1] bits = memory.view(np.uint64)
+        corners = partition(shape.values)
+        rows = shape.row_of(corners.conjugates)
+        self.arrays = corners, rows, memory
+        ball.partition_of_code = shorts(corners.of_code[None])
+        ball.move_table, ball.rows, ball.words = shorts(corners.move_table), shorts(rows), &bits[0]
+        ball.rows_per_class, ball.radius = shape.rows, shape.radius
+
+    @property
+    def radius(self):
+        return self.lookups.radius
+
+
 cdef describe_moves(Lookups* t):
     to_axis = group.symmetries()[group.TO_EACH_AXIS]
     move_on_axis = group.move_conjugates()[group.TO_EACH_AXIS]
@@ -59,6 +78,10 @@ cdef describe_moves(Lookups* t):
     copy(t.move_on_axis, sizeof(t.move_on_axis), move_on_axis)
     copy(t.move_from_axis, sizeof(t.move_from_axis), group.inverse(move_on_axis))
     copy(t.symmetry_products, sizeof(t.symmetry_products), group.symmetry_products())
+    t.turns_about = [0b000_000_111_000_000_111 << 3 * int(m.argmin() // 3 % 3) for m in move_on_axis]
+    t.half_turns = 0b010_010_010_010_010_010
+    copy(t.terms, sizeof(t.terms), terms.terms().view(np.uint8))
+    copy(t.ud_slice_of_places, sizeof(t.ud_slice_of_places), terms.ud_slices().view(np.uint8))
 
 
 cdef copy(void* target, Py_ssize_t size, values):

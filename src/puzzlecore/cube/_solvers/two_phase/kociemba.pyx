@@ -14,10 +14,11 @@ from libc.string cimport memcpy
 
 from puzzlecore._native.simd cimport lowest_bit, static_require
 from puzzlecore.cube._solvers.cubies.group cimport (
-    AXES, MOVES, PIECES, STICKERS, face_of, move_of, opposite, piece_of, power_of
+    AXES, MOVES, PIECES, STICKERS, face_of, inverse_of, move_of, opposite, piece_of, power_of
 )
 from puzzlecore.cube._solvers.tables.lookups cimport (
-    BATCH, EVERY_MOVE, MOST_MOVES, NO_MOVE, NO_SOLUTION, OUT_OF_WORK, Coset, Lookups, Tables,
+    BATCH, EVERY_MOVE, FURTHEST_KNOWN, MOST_MOVES, NO_MOVE, NO_SOLUTION, OUT_OF_WORK,
+    Coset, Lookups, Tables,
     conjugate_to_axis, coset_of, force_prefix, look_up_bound, moved, prefetch_bound,
 )
 from puzzlecore.cube._solvers.two_phase.phase_2 cimport (
@@ -32,8 +33,6 @@ cdef enum:
     LONGEST_PHASE_2 = 12
     # Premoves leave phase 1 at least this long. Only one cube in 170 has a shorter one.
     SHORTEST_AFTER_PREMOVES = 8
-    # The large table tells no distance beyond this, and the small ones tell less.
-    FURTHEST_KNOWN = 10
     # From a cube that is through phase 1, no shorter way leaves phase 2's moves and comes back.
     SHORTEST_DETOUR = 5
     CLOCKWISE = 0b001_001_001_001_001_001
@@ -381,7 +380,7 @@ cdef int write(
     for i in range(total):
         move = moves[total - 1 - i if root.is_inverse else i]
         if root.is_inverse:
-            move = move_of(face_of(move), 4 - power_of(move))
+            move = inverse_of(move)
         length = append(s.solution, length, s.tables.move_from_axis[root.axis][move])
     return length
 
