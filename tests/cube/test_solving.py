@@ -385,7 +385,7 @@ def listen(label, total):
 signal.signal(signal.SIGINT, signal.default_int_handler)
 progress.listener.set(listen)
 try:
-    cube.solve_many([cube.random_state(3, seed=1)] * 9, optimal=True, threads=2)
+    cube.solve_many([cube.random_state(3, seed=1)] * 9, optimal=True, memory="98MB", threads=2)
 except KeyboardInterrupt:
     print("threads:", threading.active_count())
 """

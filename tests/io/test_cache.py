@@ -62,6 +62,32 @@ def test_damage_is_noticed_and_mended(path, name):
     assert np.array_equal(load(), TABLE)
 
 
+def test_a_sound_file_is_read_in_full_only_after_it_changes(path, monkeypatch):
+    passes, pieces = [], cache._pieces
+    monkeypatch.setattr(cache, "_pieces", lambda *given: passes.append(1) or pieces(*given))
+    assert np.array_equal(load(), TABLE)
+    assert not passes
+    path.write_bytes(path.read_bytes())  # as copying the folder would
+    for _ in range(2):
+        assert np.array_equal(load(), TABLE)
+    assert len(passes) == 1
+
+
+def test_damage_between_the_samples_is_noticed_too(path):
+    table = np.zeros(10**6, np.uint8)
+    cache.store("table", "recipe", table)
+    with open(path, "r+b") as file:
+        file.write(b"x")
+    assert cache.load("table", "recipe", len(table)) is None
+
+
+def test_so_is_damage_that_keeps_the_time(path):
+    before = path.stat()
+    path.write_bytes(bytes(5000) + path.read_bytes()[5000:])
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert load() is None
+
+
 def test_a_folder_in_the_way_is_left_alone(path):
     path.unlink()
     path.mkdir()

@@ -10,7 +10,7 @@ from puzzlecore import TooLargeError, cube
 from puzzlecore._io import cache
 from puzzlecore.cube._solvers.cubies import coordinates
 from puzzlecore.cube._solvers.optimal import pocket
-from puzzlecore.cube._solvers.tables import large_tables, small_tables, table_cache
+from puzzlecore.cube._solvers.tables import balls, large_tables, small_tables, table_cache
 
 
 def nibbles(entries):
@@ -26,7 +26,7 @@ def test_the_pocket_cubes_distances():
 def test_the_corners_distances():
     """The published counts, with the last two taken together."""
     counts = [1, 18, 243, 2874, 28000, 205416, 1168516, 5402628, 20776176, 45391616, 15204352]
-    _, table = small_tables.corner_table()
+    table = small_tables.corner_table()
     weights = np.bincount(table.classes.sym_coordinates // 16)
     rows = [np.bincount(row[:2187], minlength=11) for row in nibbles(table.entries)]
     assert (weights @ rows).tolist() == counts
@@ -65,6 +65,7 @@ def builds(tmp_path, monkeypatch, large_memory):
     monkeypatch.setenv(cache.VARIABLE, str(tmp_path))
     monkeypatch.setattr(table_cache, "shared", table_cache.TableCache())
     monkeypatch.setattr(large_tables, "build", lambda threads: calls.append(1) or large_memory)
+    monkeypatch.setattr(balls, "SHAPES", [])
     yield calls
     (tmp_path / table_cache.FILE_NAME).unlink(missing_ok=True)
 

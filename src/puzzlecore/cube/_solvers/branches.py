@@ -91,7 +91,7 @@ class BranchedSearch:
 
     def optimal(self, length: int, label: str, ball: Ball | None = None) -> bytes | None:
         """Return the first solution of exactly `length` moves. None proves that there is none."""
-        corners = CornerTable(*corner_table())
+        corners = CornerTable(corner_table())
         search = partial(ida_star.solve_branch, self._tables, ball, corners, self._cube, length)
         trunk = Branch(search, length, _symmetries_of(self._cube, group.conjugates(self._cube)), 1)
         return self._first_in([trunk], _OPTIMAL_CHOICES + (ball.radius - 9 if ball else 0), label)

@@ -35,7 +35,8 @@ EFFORT_WORK = 2**29
 
 # A two-phase search that stops this far short of a length costs a fraction of an optimal one.
 _SHORTEST_PHASE_2 = 4
-# From this length an optimal search first tries two phases, which may save its longest stage.
+# From this length an optimal search first tries two phases, which may save its longest stage. A
+# phase 2 this long costs a few percent of that stage, and finds most solutions of 18 moves.
 _SHORT_CUT_FROM, _SHORT_CUT_PHASE_2 = 15, 5
 # The work of one cube's quick try: fifty times what a random cube needs with the large tables.
 _QUICK_WORK = 1 << 19

@@ -18,11 +18,14 @@ from puzzlecore.cube._geometry import D, F, R
 from puzzlecore.cube._solvers.cubies import group
 from puzzlecore.cube._solvers.cubies.group import CORNERS, PIECES, UD_SYMMETRIES
 
-# The renamings of each partition, by its number of values. Half as many let the layers swap.
-_LAYERS = [(0, 0, 2, 2)]
-_DIAGONALS = [(0, 1, 2, 3), (1, 0, 2, 3), (0, 1, 3, 2), (1, 0, 3, 2)]
-_RENAMINGS = {70: _LAYERS, 630: _DIAGONALS}
-_RENAMINGS |= {n // 2: [*ways, *(w[2:] + w[:2] for w in ways)] for n, ways in _RENAMINGS.items()}
+# By the number of values: which corners are on top; that, with the layers allowed to swap; and
+# with the diagonals of each layer told apart.
+_EITHER_DIAGONAL = [(0, 1, 2, 3), (1, 0, 2, 3), (0, 1, 3, 2), (1, 0, 3, 2)]
+_RENAMINGS = {
+    70: [(0, 0, 2, 2)],
+    35: [(0, 0, 2, 2), (2, 2, 0, 0)],
+    315: [*_EITHER_DIAGONAL, *(way[2:] + way[:2] for way in _EITHER_DIAGONAL)],
+}
 
 
 class Partition(NamedTuple):
@@ -40,7 +43,7 @@ def diagonals() -> Array:
 
 @cache
 def partition(size: int) -> Partition:
-    """Tabulate the partition that has `size` values: 35, 70, 315 or 630."""
+    """Tabulate the partition that has `size` values: 35, 70 or 315."""
     perms, digits = np.array(list(permutations(range(CORNERS)))), 4 ** np.arange(CORNERS)
     keys = (np.array(_RENAMINGS[size])[:, diagonals()[perms]] @ digits).min(axis=0)
     _, firsts, values = np.unique(keys, return_index=True, return_inverse=True)

@@ -34,4 +34,4 @@ def terms() -> Array:
 
 def ud_slices() -> Array:
     """Return the UD-slice coordinate of each set of four places, by its bits."""
-    return (np.cumsum(np.bitwise_count(np.arange(1 << 12)) == 4) - 1).astype(np.uint16)
+    return np.asarray(np.cumsum(np.bitwise_count(np.arange(1 << 12)) == 4) - 1, np.uint16)

@@ -13,10 +13,10 @@ The six bounds are all near 0 for a cube that has only a few pieces swapped, as 
 leave it. So a long search also looks up how many moves the corners alone need.
 """
 
-from libc.stdint cimport int8_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from puzzlecore._native.simd cimport bit_count, lowest_bit
+from puzzlecore._native.simd cimport bit_count, lowest_bit, prefetch
 from puzzlecore.cube._solvers.cubies.group cimport (
     AXES, CORNERS, MOVES, PIECES, inverse_of, invert, piece_of
 )
@@ -24,17 +24,13 @@ from puzzlecore.cube._solvers.cubies.ranks cimport perm_of
 from puzzlecore.cube._solvers.tables.lookups cimport (
     BATCH, FURTHEST_KNOWN, MOST_MOVES, NO_MOVE, NO_SOLUTION, OUT_OF_WORK,
     Ball, BallLookups, CornerTable, Lookups, PruningTable, Tables, View,
-    bound_in, force_prefix, is_in_ball, look_up_bound, moved, prefetch_bound, prefetch_in_ball,
-    views_of,
+    bound_in, force_prefix, is_in_ball, look_up_bound, moved, prefetch_bound,
+    index_in_ball, index_of_bound, views_of,
 )
 
 
 cdef enum:
     CHILDREN = BATCH * MOVES
-    # With more moves left than this, the views rule out more than the corners do, and go first.
-    CORNERS_FIRST_UP_TO = 7
-    # With fewer moves left, phase 1's table rules out all that a ball would.
-    BALL_DOWN_TO = 9
 
 
 # The ends of a solution.
@@ -47,7 +43,6 @@ cdef struct Node:
     const Node* parent
     uint32_t choices[2]  # the moves that are left to try, at each end
     uint8_t lasts[2]  # the latest move at each end
-    uint16_t corner_perm
     View views[2][AXES]
     uint8_t cubies[PIECES]  # as the far end sees them
 
@@ -63,8 +58,7 @@ cdef struct Level:
 cdef struct IdaStar:
     const Lookups* tables
     const BallLookups* ball  # or NULL
-    const uint16_t* perm_move  # NULL in a search without the corners' table
-    const PruningTable* perm_twist
+    const PruningTable* corners  # or NULL
     int length
     uint32_t allowed[MOST_MOVES]  # for each move
     int from_the_front  # how many moves are made before the other end may be chosen
@@ -86,7 +80,7 @@ def solve_rows(
     """
     cdef IdaStar search
     cdef Py_ssize_t row
-    search.tables, search.ball, search.perm_move = &tables.lookups, NULL, NULL
+    search.tables, search.ball, search.corners = &tables.lookups, NULL, NULL
     with nogil:
         force_prefix(search.allowed, NULL, 0)
         for row in range(cubes.shape[0]):
@@ -110,9 +104,10 @@ def solve_branch(
     cdef IdaStar search
     cdef uint8_t solution[MOST_MOVES]
     cdef int forced = len(prefix)
-    search.tables, search.ball = &tables.lookups, NULL if ball is None else &ball.lookups
-    search.perm_move, search.perm_twist = corners.perm_move, &corners.perm_twist
-    search.work_left, search.solution = allowance, solution
+    search.tables, search.ball = &tables.lookups, NULL
+    if ball is not None and tables.lookups.has_large:  # whose rows it refines
+        search.ball = &ball.lookups
+    search.corners, search.work_left, search.solution = &corners.perm_twist, allowance, solution
     force_prefix(search.allowed, prefix, forced)
     with nogil:
         length = deepen(&search, &cube[0], length, length, forced)
@@ -126,12 +121,11 @@ cdef int deepen(IdaStar* s, const uint8_t* cube, int least, int most, int forced
     cdef int axis, length, found
     root.parent, root.lasts[NEAR], root.lasts[FAR] = NULL, NO_MOVE, NO_MOVE
     root.choices[NEAR] = root.choices[FAR] = s.tables.successors[<int>NO_MOVE]
-    root.corner_perm = corner_perm_of(cube)
     views_of(s.tables, s.ball, cube, root.views[NEAR])
     invert(cube, root.cubies)
     for axis in range(AXES):
         least = max(
-            least, look_up_bound(s.tables, prefetch_bound(s.tables, root.views[NEAR][axis].coset))
+            least, look_up_bound(s.tables, index_of_bound(s.tables, root.views[NEAR][axis].coset))
         )
     for length in range(least, most + 1):
         s.length, s.from_the_front = length, forced
@@ -186,11 +180,9 @@ cdef inline void expand(const IdaStar* s, Node** nodes, int count, Level* level)
 
 cdef inline void prune(IdaStar* s, Level* level) noexcept nogil:
     """Finish the nodes that might be solved in time, and turn each to its better end."""
-    cdef bint by_ball = s.ball != NULL and BALL_DOWN_TO <= level.togo <= s.ball.radius + 1
+    cdef bint by_ball = s.ball != NULL and 0 <= level.togo - s.ball.radius <= 1
     cdef Node* node
     cdef int i, axis
-    if level.togo <= CORNERS_FIRST_UP_TO:
-        prune_by_corners(s, level)
     for axis in range(AXES):
         move_views(s, level, axis)
         prune_by_view(s, level, NEAR, axis, by_ball)
@@ -198,12 +190,11 @@ cdef inline void prune(IdaStar* s, Level* level) noexcept nogil:
         see_from_far_end(s, level.live[i])
     for axis in range(AXES):
         prune_by_view(s, level, FAR, axis, by_ball)
-    if by_ball and level.togo <= s.ball.radius:
+    if by_ball and level.togo == s.ball.radius:
         for axis in range(AXES):
             prune_by_view(s, level, NEAR, axis, False)
             prune_by_view(s, level, FAR, axis, False)
-    if level.togo > CORNERS_FIRST_UP_TO:
-        prune_by_corners(s, level)
+    prune_by_corners(s, level)
     if level.togo and s.length - level.togo >= s.from_the_front:
         for i in range(level.count):
             node = level.live[i]
@@ -251,7 +242,12 @@ cdef inline void prune_by_view(
     s.work_left -= level.count
     for i in range(level.count):
         view = level.live[i].views[end][axis]
-        indices[i] = prefetch_in_ball(t, s.ball, view) if by_ball else prefetch_bound(t, view.coset)
+        indices[i] = index_in_ball(t, s.ball, view) if by_ball else index_of_bound(t, view.coset)
+    for i in range(level.count):  # apart, since a short loop has more misses in flight
+        if by_ball:
+            prefetch(s.ball.words + indices[i] // 64)
+        else:
+            prefetch_bound(t, indices[i])
     for i in range(level.count):
         node = level.live[kept] = level.live[i]
         if by_ball:
@@ -265,18 +261,17 @@ cdef inline void prune_by_view(
 
 cdef inline void prune_by_corners(IdaStar* s, Level* level) noexcept nogil:
     cdef uint32_t bounds[CHILDREN]
+    cdef uint8_t corners[CORNERS]
     cdef Node* node
-    cdef size_t move, twist
-    cdef int i, kept = 0
-    if not s.perm_move:
+    cdef int i, place, kept = 0
+    if not s.corners or level.togo >= FURTHEST_KNOWN:
         return
     s.work_left -= level.count
     for i in range(level.count):
         node = level.live[i]
-        move = node.lasts[NEAR]
-        node.corner_perm = s.perm_move[<size_t>node.parent.corner_perm * MOVES + move]
-        twist = moved(s.tables, node.parent.views[NEAR][0].coset, move).twist
-        bounds[i] = bound_in(s.perm_twist, node.corner_perm, twist)
+        for place in range(CORNERS):
+            corners[place] = piece_of(node.cubies[place])
+        bounds[i] = bound_in(s.corners, perm_of(corners, CORNERS), node.views[FAR][0].coset.twist)
     for i in range(level.count):
         level.live[kept] = level.live[i]
         kept += <int>bounds[i] <= level.togo
@@ -294,16 +289,7 @@ cdef inline void turn_round(Node* node) noexcept nogil:
     for axis in range(AXES):
         near[axis], far[axis] = far[axis], near[axis]
     memcpy(cubies, node.cubies, PIECES)
-    node.corner_perm = corner_perm_of(cubies)
     invert(cubies, node.cubies)
-
-
-cdef inline uint16_t corner_perm_of(const uint8_t* cubies) noexcept nogil:
-    cdef uint8_t corners[CORNERS]
-    cdef int place
-    for place in range(CORNERS):
-        corners[place] = piece_of(cubies[place])
-    return perm_of(corners, CORNERS)
 
 
 cdef int write_if_solved(IdaStar* s, const Node* node) noexcept nogil:

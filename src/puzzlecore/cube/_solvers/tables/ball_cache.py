@@ -13,9 +13,11 @@ from puzzlecore.cube._solvers.tables import balls
 from puzzlecore.cube._solvers.tables.balls import Shape
 from puzzlecore.cube._solvers.tables.lookups import Ball
 
-# Each move makes a search this many times as long. Costs are in searches of 17 moves with no ball.
+# Each move makes a search this many times as long. Costs are in searches of 16 moves with no ball.
 _GROWTH = 13.35
-LOAD_COST, BUILD_COST, _ADVICE_COST = _GROWTH**-2, 1, 2
+# A unit builds so many bytes. But a ball that was asked for is built by the first search of 17.
+_BYTES_BUILT = 200e6
+_LOAD_COST, _ADVICE_COST = 1 / _GROWTH, 4
 
 
 class BallCache:
@@ -29,9 +31,9 @@ class BallCache:
 
     def for_search(self, length: int, shape: Shape | None, threads: int) -> Ball | None:
         """Return the ball for a search that is about to begin, if it has been paid for."""
-        self._cost += _GROWTH ** (length - 17)
-        if shape and self._cost >= LOAD_COST:
-            self.hold(shape, threads, may_build=self._cost >= BUILD_COST)
+        self._cost += _GROWTH ** (length - 16)
+        if shape and self._cost >= _LOAD_COST:
+            self.hold(shape, threads, self._cost >= min(shape.size() / _BYTES_BUILT, _GROWTH))
         ball = self._ball if shape == self._shape else None
         self._advise(shape.speed if shape and ball else 1)
         return ball

@@ -6,6 +6,7 @@ than a second bit would. A ball refines each row of phase 1's large table into o
 of a partition of the corners. To fit a size, neighbouring rows are merged by OR.
 """
 
+import zlib
 from typing import NamedTuple
 
 import numpy as np
@@ -22,10 +23,11 @@ _CLASSES, _ROW_WORDS = 68_355, 2**11 // 64  # of twist and UD slice, and for the
 _PIECE_ROWS = 2048  # whose bits stay in cache
 # The entries one move inside the radius are listed in this many passes, to save memory.
 _PASSES = 6
+_LAST_STEP = 3  # each of those passes takes about so many times as long as an earlier step
 
 
 class Shape(NamedTuple):
-    """A size of ball. Its radius is the greatest that leaves about half of the bits clear."""
+    """A size of ball. Its radius is the greatest that sets under half of the bits."""
 
     values: int  # of its partition
     rows: int  # for each class, once they are merged
@@ -46,19 +48,19 @@ class Shape(NamedTuple):
         return f"cube3-optimal-{self.rows}.bin"
 
     def recipe(self) -> str:
-        return f"{self.values} {self.rows} {self.radius} {large_tables.recipe()}"
+        numbering = zlib.crc32(partition(self.values).of_code.data)
+        return f"{self.values} {self.rows} {self.radius} {numbering} {large_tables.recipe()}"
 
     def row_of(self, values: Array) -> Array:
         return (values.astype(np.uint32) * self.rows // self.values).astype(np.uint16)
 
 
 SHAPES = [
-    Shape(35, 12, 9, 2),
-    Shape(35, 35, 10, 8),
-    Shape(70, 70, 10, 16),
-    Shape(315, 140, 10, 24),
-    Shape(315, 315, 11, 50),
-    Shape(630, 630, 11, 100),
+    Shape(35, 12, 9, 3),
+    Shape(35, 35, 10, 5),
+    Shape(70, 70, 10, 8),
+    Shape(315, 140, 10, 21),
+    Shape(315, 315, 10, 35),
 ]
 
 
@@ -90,9 +92,13 @@ def build(shape: Shape, threads: int) -> Array:
         return pruning.Listed.of(counts, columns)
 
     def finish(outer: pruning.Listed) -> None:
-        run_all(lambda part: (mark(outer, part, table[part]), advance(3)), parts, threads)
+        def mark_part(part: slice) -> None:
+            mark(outer, part, table[part])
+            advance(_LAST_STEP)
 
-    with progress.task(what, len(parts) * (shape.radius - 1 + 3 * _PASSES)) as advance:
+        run_all(mark_part, parts, threads)
+
+    with progress.task(what, len(parts) * (shape.radius - 1 + _LAST_STEP * _PASSES)) as advance:
         run_all(lambda part: table[part].fill(0), parts, threads)
         counts = np.zeros((_CLASSES, shape.values), np.uint16)
         counts[0, corners.solved] = 1

@@ -13,7 +13,7 @@ cdef enum:
     NO_MOVE = 18  # what led to the root of a search
     EVERY_MOVE = 0x3FFFF  # a set of moves has a bit for each
     PHASE_2_MOVES = 10
-    UD_SLICES = 495
+    TWIST_CLASSES = 168
     FLIPS = 2048
     # Phase 1's large table tells no distance beyond this, and the small ones tell less.
     FURTHEST_KNOWN = 10
@@ -66,7 +66,10 @@ cdef struct Lookups:
     PruningTable edges_slice
 
     bint has_large
-    const uint32_t* phase_1_classes
+    # A twist's class and a UD slice make the row, by way of the symmetries that keep that twist.
+    # Few groups of those occur, so these tables stay in cache where one for all pairs would not.
+    uint32_t first_rows[TWIST_CLASSES]
+    const uint16_t* slice_classes[TWIST_CLASSES]
     const uint8_t* phase_1_entries
     PruningTable corners_edges
     int corners_edges_floor
@@ -78,7 +81,6 @@ cdef class Tables:
 
 
 cdef class CornerTable:
-    cdef const uint16_t* perm_move
     cdef PruningTable perm_twist
     cdef object arrays
 
@@ -157,45 +159,44 @@ cdef inline uint32_t phase_1_entry(const Lookups* t, Coset coset, size_t* symmet
     cdef size_t flips = <size_t>coset.flip * UD_SYMMETRIES
     cdef uint32_t twist = t.twist_slice.sym_coordinates[coset.twist]
     cdef uint32_t ud_slice = t.twist_slice.conjugates[slices + symmetry_of(twist)]
-    cdef uint32_t row = t.phase_1_classes[class_of(twist) * UD_SLICES + ud_slice]
+    cdef uint32_t row = t.slice_classes[class_of(twist)][ud_slice]
     cdef size_t sym = t.symmetry_products[symmetry_of(twist)][symmetry_of(row)]
     cdef uint32_t flip = t.twist_flip.conjugates[flips + sym] ^ t.extra_flips[slices + sym]
     symmetry[0] = sym
-    return class_of(row) * FLIPS + flip
+    return (t.first_rows[class_of(twist)] + class_of(row)) * FLIPS + flip
 
 
-cdef inline uint32_t prefetch_bound(const Lookups* t, Coset coset) noexcept nogil:
-    """Begin to look up a lower bound on phase 1. Returns an index for `look_up_bound`.
+cdef inline uint32_t index_of_bound(const Lookups* t, Coset coset) noexcept nogil:
+    """Find where `look_up_bound` has a lower bound on phase 1.
 
     The small tables stay in cache, so with them the index is the bound itself.
     """
-    cdef uint32_t index
     cdef size_t symmetry
-    if not t.has_large:
-        return max(
-            bound_in(&t.twist_slice, coset.twist, coset.ud_slice),
-            bound_in(&t.twist_flip, coset.twist, coset.flip),
-            bound_in(&t.slice_flip, coset.ud_slice, coset.flip),
-        )
-    index = phase_1_entry(t, coset, &symmetry)
-    prefetch(t.phase_1_entries + index // 2)
-    return index
+    if t.has_large:
+        return phase_1_entry(t, coset, &symmetry)
+    return max(
+        bound_in(&t.twist_slice, coset.twist, coset.ud_slice),
+        bound_in(&t.twist_flip, coset.twist, coset.flip),
+        bound_in(&t.slice_flip, coset.ud_slice, coset.flip),
+    )
+
+
+cdef inline void prefetch_bound(const Lookups* t, uint32_t index) noexcept nogil:
+    if t.has_large:
+        prefetch(t.phase_1_entries + index // 2)
 
 
 cdef inline int look_up_bound(const Lookups* t, uint32_t index) noexcept nogil:
     return nibble(t.phase_1_entries, index) if t.has_large else index
 
 
-cdef inline uint64_t prefetch_in_ball(
+cdef inline uint64_t index_in_ball(
     const Lookups* t, const BallLookups* ball, View view
 ) noexcept nogil:
-    """Begin to look up a view. Returns an index for `is_in_ball`."""
     cdef size_t symmetry
     cdef uint32_t entry = phase_1_entry(t, view.coset, &symmetry)
     cdef uint64_t row = ball.rows[<size_t>view.partition * UD_SYMMETRIES + symmetry]
-    cdef uint64_t index = (entry // FLIPS * ball.rows_per_class + row) * FLIPS + entry % FLIPS
-    prefetch(ball.words + index // 64)
-    return index
+    return (entry // FLIPS * ball.rows_per_class + row) * FLIPS + entry % FLIPS
 
 
 cdef inline bint is_in_ball(const BallLookups* ball, uint64_t index) noexcept nogil:

@@ -5,6 +5,8 @@ from libc.string cimport memcpy
 
 import numpy as np
 
+from puzzlecore.cube._solvers.cubies.group cimport class_of
+
 from puzzlecore.cube._solvers.cubies import group, terms
 from puzzlecore.cube._solvers.cubies.partitions import partition
 
@@ -30,7 +32,13 @@ cdef class Tables:
         t.edges_slice = table_of(small.edges_slice)
         t.has_large = large is not None
         if t.has_large:
-            t.phase_1_classes = words(large.sym_coordinates)
+            rows = large.sym_coordinates.reshape(TWIST_CLASSES, -1)
+            within = (rows - rows[:, :1]).astype(np.uint16)
+            self.arrays += (within,)
+            alike = {}
+            for twist, row in enumerate(within):
+                t.first_rows[twist] = class_of(rows[twist, 0])
+                t.slice_classes[twist] = shorts(alike.setdefault(row.tobytes(), row)[None])
             t.phase_1_entries = octets(large.phase_1)
             t.corners_edges.sym_coordinates = t.corners_slice.sym_coordinates
             t.corners_edges.conjugates = shorts(coordinates.edges.conjugates)
@@ -42,9 +50,8 @@ cdef class Tables:
 cdef class CornerTable:
     """The same for `small_tables.corner_table`."""
 
-    def __init__(self, perm_move, perm_twist):
-        self.arrays = perm_move, perm_twist
-        self.perm_move, self.perm_twist = shorts(perm_move), table_of(perm_twist)
+    def __init__(self, perm_twist):
+        self.arrays, self.perm_twist = perm_twist, table_of(perm_twist)
 
 
 cdef class Ball:
@@ -78,7 +85,7 @@ cdef describe_moves(Lookups* t):
     copy(t.move_on_axis, sizeof(t.move_on_axis), move_on_axis)
     copy(t.move_from_axis, sizeof(t.move_from_axis), group.inverse(move_on_axis))
     copy(t.symmetry_products, sizeof(t.symmetry_products), group.symmetry_products())
-    t.turns_about = [0b000_000_111_000_000_111 << 3 * int(m.argmin() // 3 % 3) for m in move_on_axis]
+    t.turns_about = [int((moves // 3 % 3 == 0) @ 2 ** np.arange(MOVES)) for moves in move_on_axis]
     t.half_turns = 0b010_010_010_010_010_010
     copy(t.terms, sizeof(t.terms), terms.terms().view(np.uint8))
     copy(t.ud_slice_of_places, sizeof(t.ud_slice_of_places), terms.ud_slices().view(np.uint8))

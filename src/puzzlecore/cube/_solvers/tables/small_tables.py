@@ -44,15 +44,12 @@ def small_tables() -> SmallTables:
 
 
 @cache
-def corner_table() -> tuple[Array, PruningTable]:
-    """Return the move table of the corners' permutation, and the pruning table of the corners.
-
-    Only long optimal searches need it.
-    """
+def corner_table() -> PruningTable:
+    """Return the table of the corners' permutation and twist, for long optimal searches."""
     perms = coordinates.reached_by(list(range(MOVES)), Aspect.CORNER_PERM, PERMS_OF_8)
     twist = coordinates.of_3x3x3().twist
     # A sixth of the states lie beyond 9, nearly all of them at 10.
-    return perms.move_table, _table(perms, twist, UD_SYMMETRIES, Scale(deepest=9))
+    return _table(perms, twist, UD_SYMMETRIES, Scale(deepest=9))
 
 
 def graph_of(classes: SymClasses, rows: Coordinate, columns: Coordinate) -> Graph:

@@ -19,7 +19,8 @@ from puzzlecore.cube._solvers.cubies.group cimport (
 from puzzlecore.cube._solvers.tables.lookups cimport (
     BATCH, EVERY_MOVE, FURTHEST_KNOWN, MOST_MOVES, NO_MOVE, NO_SOLUTION, OUT_OF_WORK,
     Coset, Lookups, Tables,
-    conjugate_to_axis, coset_of, force_prefix, look_up_bound, moved, prefetch_bound,
+    conjugate_to_axis, coset_of, force_prefix, index_of_bound, look_up_bound, moved,
+    prefetch_bound,
 )
 from puzzlecore.cube._solvers.two_phase.phase_2 cimport (
     Phase2Node, phase_2_root, prune_phase_2, solve_phase_2
@@ -250,7 +251,9 @@ cdef inline int prune(TwoPhase* s, Node* nodes, int count, int limit) noexcept n
         return count
     s.work_left -= count
     for i in range(count):
-        indices[i] = prefetch_bound(t, nodes[i].coset)
+        indices[i] = index_of_bound(t, nodes[i].coset)
+    for i in range(count):
+        prefetch_bound(t, indices[i])
     for i in range(count):
         nodes[kept] = nodes[i]
         kept += look_up_bound(t, indices[i]) <= limit
