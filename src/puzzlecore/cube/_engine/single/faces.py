@@ -11,6 +11,7 @@ from puzzlecore._core.slicing import divide_up
 from puzzlecore.cube._engine.single.strips import read_face, write_face
 
 _TILE, _LINE = 8, 64  # a tile of 8x8 stickers is one cache line
+_BLOCK = 4  # a tile lies in four blocks of 4x4: see strips.h
 _TILED_FROM = 10  # smaller cubes are quicker to turn, and to make, if they lie row by row
 _COMPARED_ROWS = 16  # few, so that an unsolved face is given up early
 
@@ -74,8 +75,9 @@ def _offsets(n: int, tiled: bool) -> Array:
         padding = -n % _TILE
         tile, cell = np.divmod(np.where(cols > (n - 1) // 2, cols + padding, cols), _TILE)
         lines_per_row_of_tiles = divide_up(n, _TILE) | 1
-        rows = tile * lines_per_row_of_tiles * _LINE + cell * _TILE
-        cols = tile * _LINE + cell
+        block, cell = np.divmod(cell, _BLOCK)
+        rows = tile * lines_per_row_of_tiles * _LINE + 2 * block * _BLOCK**2 + cell * _BLOCK
+        cols = tile * _LINE + block * _BLOCK**2 + cell
     return np.array([rows, cols, rows[::-1], cols[::-1]])
 
 

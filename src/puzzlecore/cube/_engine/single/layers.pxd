@@ -2,12 +2,13 @@
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from puzzlecore._native.simd cimport load_word, prefetch, store_word
+from puzzlecore._native.simd cimport prefetch
 
 
 cdef extern from "cube/_engine/single/strips.h" nogil:
     enum:
         TILE
+        BLOCK
         PREFETCH_TILES
 
     ctypedef struct Layer:
@@ -18,6 +19,7 @@ cdef extern from "cube/_engine/single/strips.h" nogil:
     ctypedef struct Spacing:
         Py_ssize_t tiles
         Py_ssize_t steps[4]
+        Py_ssize_t hops[4]
         Py_ssize_t jumps[4]
 
     void prepare_controls()
@@ -31,13 +33,14 @@ ctypedef fused sticker_t:
 
 
 cdef struct Strip:
-    uint8_t* at  # the first cell that has yet to move
+    uint8_t* at  # the lowest address among its cells in the tile that is next to move
     Py_ssize_t step, jump
 
 
 cdef inline Strip strip_of(const Layer* layer, int place, const Spacing* spacing) noexcept nogil:
-    cdef int way = layer.ways[place]
-    return Strip(layer.firsts[place], spacing.steps[way], spacing.jumps[way])
+    cdef Py_ssize_t way = layer.ways[place], step = spacing.steps[way]
+    cdef Py_ssize_t to_last = (BLOCK - 1) * step + spacing.hops[way]
+    return Strip(layer.firsts[place] + min(to_last, 0), step, spacing.jumps[way])
 
 
 cdef inline void cycle_cells(
@@ -67,34 +70,40 @@ cdef inline uint64_t backwards(uint64_t segment) noexcept nogil:
     return segment >> 8 & 0x00FF00FF00FF00FFULL | (segment & 0x00FF00FF00FF00FFULL) << 8
 
 
-cdef inline uint8_t* lowest_cell(const Strip* strip) noexcept nogil:
-    return strip.at + (TILE - 1) * min(strip.step, 0)
+cdef inline uint64_t take_cells(const uint8_t* cells, int step, int hop) noexcept nogil:
+    """With a constant step of 1, the compiler makes one load for each block."""
+    cdef uint32_t first = 0, second = 0
+    cdef int i
+    for i in range(BLOCK):
+        first |= <uint32_t>cells[i * step] << 8 * i
+        second |= <uint32_t>cells[hop + i * step] << 8 * i
+    return <uint64_t>second << 32 | first
+
+
+cdef inline void put_cells(uint8_t* cells, int step, int hop, uint64_t segment) noexcept nogil:
+    cdef int i
+    for i in range(TILE):
+        cells[i // BLOCK * hop + i % BLOCK * step] = <uint8_t>(segment >> 8 * i)
 
 
 cdef inline uint64_t take_segment(const Strip* strip) noexcept nogil:
-    cdef const uint8_t* cells = lowest_cell(strip)
-    cdef uint64_t segment = 0
-    cdef int i
+    cdef uint64_t segment
     if -1 <= strip.step <= 1:
-        segment = load_word(cells)
+        segment = take_cells(strip.at, 1, BLOCK * BLOCK)
     else:
-        for i in range(TILE):
-            segment |= <uint64_t>cells[i * TILE] << 8 * i
+        segment = take_cells(strip.at, BLOCK, BLOCK * TILE)
     return backwards(segment) if strip.step < 0 else segment
 
 
 cdef inline void put_segment(Strip* strip, uint64_t segment) noexcept nogil:
     """Write a segment, and move the strip on to its next tile."""
-    cdef uint8_t* cells = lowest_cell(strip)
-    cdef int i
     if strip.step < 0:
         segment = backwards(segment)
     if -1 <= strip.step <= 1:
-        store_word(cells, segment)
+        put_cells(strip.at, 1, BLOCK * BLOCK, segment)
     else:
-        for i in range(TILE):
-            cells[i * TILE] = <uint8_t>(segment >> 8 * i)
-    prefetch(cells + PREFETCH_TILES * strip.jump)
+        put_cells(strip.at, BLOCK, BLOCK * TILE, segment)
+    prefetch(strip.at + PREFETCH_TILES * strip.jump)
     strip.at += strip.jump
 
 

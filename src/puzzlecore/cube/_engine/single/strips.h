@@ -1,9 +1,8 @@
-/* Move the strips of a layer with vectors, a tile at a time. layers.pxd has the portable twins.
+/* Move the strips of a layer with vectors, a tile at a time. layers.pxd has the portable twin.
  *
- * A strip crosses each tile in a *segment* of eight cells: a row or a column, either way round. A
- * column takes eight loads and eight stores if it is moved byte by byte. Shuffles lift any segment
- * out of its tile, and put it into another, for the same few instructions: nine with AVX2, and one
- * with AVX-512 VBMI, whose vectors hold a whole tile.
+ * A tile is four *blocks* of 4x4 cells, each of which lies row by row in 16 bytes. A strip crosses
+ * two of them, along a row or a column and either way round. One shuffle carries its cells from any
+ * block into any other, or with AVX-512 VBMI, whose vectors hold a whole tile, from tile to tile.
  */
 #ifndef PUZZLECORE_STRIPS_H
 #define PUZZLECORE_STRIPS_H
@@ -11,6 +10,7 @@
 #include "_native/intrinsics.h"
 
 enum { TILE = 8 };           /* cells along a side: a tile of stickers is a cache line */
+enum { BLOCK = 4 };          /* and a block is as much as a shuffle reaches */
 enum { PREFETCH_TILES = 8 }; /* about as long as memory takes to answer */
 STATIC_ASSERT(TILE * TILE == CACHE_LINE);
 
@@ -27,17 +27,16 @@ typedef struct {
 /* What all the strips of a cube share. */
 typedef struct {
     ptrdiff_t tiles;
-    ptrdiff_t steps[4], jumps[4]; /* for each way, to the next cell and to the next tile */
+    ptrdiff_t steps[4], hops[4], jumps[4]; /* for each way: to the next cell, block and tile */
 } Spacing;
 
 #ifdef HAVE_X86_SIMD
-enum { LANE = 16, NOTHING = 0x80 }; /* the bytes that a shuffle reaches, and its control for none */
+enum { LANE = BLOCK * BLOCK, NOTHING = 0x80 }; /* a control byte that takes nothing */
 
-/* Shuffle controls for a segment: from each lane of its tile to the segment's cells, and back. */
+/* Shuffle controls for the eight cells that a strip has in a tile. */
 typedef struct {
-    _Alignas(CACHE_LINE) uint8_t take[CACHE_LINE];
-    uint8_t put[CACHE_LINE];
-    uint8_t places[CACHE_LINE]; /* of the segment's cells in the whole tile */
+    _Alignas(CACHE_LINE) uint8_t put[CACHE_LINE]; /* for each place in the tile, its cell */
+    uint8_t places[CACHE_LINE];                   /* for each cell, its place */
 } Controls;
 
 static Controls all_controls[4][TILE];
@@ -52,8 +51,9 @@ static void prepare_controls(void)
             for (int cell = 0; cell < TILE; cell++) {
                 int along = way == UPWARD || way == LEFTWARD ? TILE - 1 - cell : cell;
                 int is_column = way == UPWARD || way == DOWNWARD;
-                int place = is_column ? along * TILE + which : which * TILE + along;
-                controls->take[place - place % LANE + cell] = place % LANE;
+                int row = is_column ? along : which, col = is_column ? which : along;
+                int block = row / BLOCK * 2 + col / BLOCK;
+                int place = block * LANE + row % BLOCK * BLOCK + col % BLOCK;
                 controls->put[place] = cell;
                 controls->places[cell] = place;
             }
@@ -61,104 +61,86 @@ static void prepare_controls(void)
         }
 }
 
-/* Where a strip has got to. */
-typedef struct {
-    uint8_t *tile;
-    ptrdiff_t jump;
-    const Controls *controls;
-} Cursor;
-
-INLINED Cursor cursor_of(const Layer *layer, int strip, const Spacing *spacing)
+INLINED const Controls *controls_of(const Layer *layer, int strip)
 {
-    size_t way = layer->ways[strip], place = (uintptr_t)layer->firsts[strip] % CACHE_LINE;
-    return (Cursor){layer->firsts[strip] - place, spacing->jumps[way], controls_from[way][place]};
+    return controls_from[layer->ways[strip]][(uintptr_t)layer->firsts[strip] % CACHE_LINE];
 }
 
-INLINED void prefetch_ahead_of(const Cursor at[4], ptrdiff_t tiles_left)
+/* Return the start of the block, or of the tile, in which a strip begins. */
+INLINED uint8_t *start_of(const Layer *layer, int strip, size_t size)
+{
+    return layer->firsts[strip] - (uintptr_t)layer->firsts[strip] % size;
+}
+
+INLINED void prefetch_ahead_of(uint8_t *const at[4], const ptrdiff_t jumps[4], ptrdiff_t tiles_left)
 {
     if (tiles_left > PREFETCH_TILES)
         UNROLLED for (int i = 0; i < 4; i++)
-            prefetch(at[i].tile + PREFETCH_TILES * at[i].jump);
+            prefetch(at[i] + PREFETCH_TILES * jumps[i]);
 }
 
-/* A tile, or the controls for one, in two vectors. */
-typedef struct {
-    __m256i top, bottom;
-} Tile;
-
-TARGET_AVX2 INLINED Tile load_tile(const uint8_t *line)
+/* Strip i gets the cells of strip i + `back`, which is a constant wherever this is inlined. */
+TARGET_AVX2 INLINED void cycle_blocks_avx2(const Layer *layer, const Spacing *spacing, int back)
 {
-    return (Tile){((const __m256i *)line)[0], ((const __m256i *)line)[1]};
-}
-
-/* Return the segment, in both lanes. */
-TARGET_AVX2 INLINED __m256i take_segment_avx2(Tile tile, Tile take)
-{
-    __m256i parts = _mm256_or_si256(_mm256_shuffle_epi8(tile.top, take.top),
-                                    _mm256_shuffle_epi8(tile.bottom, take.bottom));
-    return _mm256_or_si256(parts, _mm256_permute2x128_si256(parts, parts, 1));
-}
-
-TARGET_AVX2 INLINED void put_segment_avx2(Cursor *at, Tile tile, Tile put, __m256i cells)
-{
-    __m256i *halves = (__m256i *)at->tile;
-    KEEP_IN_REGISTER(put.top);
-    KEEP_IN_REGISTER(put.bottom);
-    halves[0] = _mm256_blendv_epi8(_mm256_shuffle_epi8(cells, put.top), tile.top, put.top);
-    halves[1] = _mm256_blendv_epi8(_mm256_shuffle_epi8(cells, put.bottom), tile.bottom, put.bottom);
-    at->tile += at->jump;
-}
-
-TARGET_AVX2 INLINED void cycle_segments_avx2(const Layer *layer, const Spacing *spacing)
-{
-    const ptrdiff_t tiles = spacing->tiles, half = layer->half;
-    Cursor at[4];
-    UNROLLED for (int i = 0; i < 4; i++)
-        at[i] = cursor_of(layer, i, spacing);
-    for (ptrdiff_t tile = 0; tile < tiles; tile++) {
-        Tile old[4];
-        __m256i segments[4];
-        prefetch_ahead_of(at, tiles - tile);
-        UNROLLED for (int i = 0; i < 4; i++) {
-            old[i] = load_tile(at[i].tile);
-            segments[i] = take_segment_avx2(old[i], load_tile(at[i].controls->take));
+    uint8_t *at[4];
+    ptrdiff_t hops[4], jumps[4];
+    __m128i sources[4];
+    UNROLLED for (int i = 0; i < 4; i++) {
+        at[i] = start_of(layer, i, LANE);
+        hops[i] = spacing->hops[layer->ways[i]], jumps[i] = spacing->jumps[layer->ways[i]];
+        __m128i put = *(const __m128i *)(controls_of(layer, i)->put + (uintptr_t)at[i] % CACHE_LINE);
+        __m128i places = *(const __m128i *)controls_of(layer, (i + back) % 4)->places;
+        sources[i] = _mm_shuffle_epi8(places, put) | (put & _mm_set1_epi8((char)NOTHING));
+    }
+    for (ptrdiff_t left = spacing->tiles; left; left--) {
+        prefetch_ahead_of(at, jumps, left);
+        UNROLLED for (int second = 0; second < 2; second++) {
+            __m128i old[4];
+            UNROLLED for (int i = 0; i < 4; i++)
+                old[i] = *(__m128i *)(at[i] + second * hops[i]);
+            UNROLLED for (int i = 0; i < 4; i++) {
+                __m128i moved = _mm_shuffle_epi8(old[(i + back) % 4], sources[i]);
+                *(__m128i *)(at[i] + second * hops[i]) = _mm_blendv_epi8(moved, old[i], sources[i]);
+            }
         }
-        UNROLLED for (int i = 0; i < 4; i++) {
-            __m256i segment = half ? segments[(i + 2) % 4] : segments[(i + 3) % 4];
-            put_segment_avx2(&at[i], old[i], load_tile(at[i].controls->put), segment);
-        }
+        UNROLLED for (int i = 0; i < 4; i++)
+            at[i] += jumps[i];
     }
 }
 
 TARGET_AVX2 static void cycle_layers_avx2(const Layer *layers, size_t count, const Spacing *spacing)
 {
     for (size_t i = 0; i < count; i++)
-        cycle_segments_avx2(&layers[i], spacing);
+        if (layers[i].half)
+            cycle_blocks_avx2(&layers[i], spacing, 2);
+        else
+            cycle_blocks_avx2(&layers[i], spacing, 3);
 }
 
-TARGET_AVX512 static void cycle_segments_avx512(const Layer *layer, const Spacing *spacing)
+TARGET_AVX512 static void cycle_tiles_avx512(const Layer *layer, const Spacing *spacing)
 {
-    const ptrdiff_t tiles = spacing->tiles, half = layer->half;
-    Cursor at[4];
+    const int half = layer->half;
+    uint8_t *at[4];
+    ptrdiff_t jumps[4];
     __m512i sources[4];
     uint64_t masks[4];
     UNROLLED for (int i = 0; i < 4; i++) {
-        Cursor from = cursor_of(layer, (i + (half ? 2 : 3)) % 4, spacing);
-        at[i] = cursor_of(layer, i, spacing);
-        __m512i put = _mm512_loadu_si512(at[i].controls->put);
-        sources[i] = _mm512_permutexvar_epi8(put, _mm512_loadu_si512(from.controls->places));
+        at[i] = start_of(layer, i, CACHE_LINE), jumps[i] = spacing->jumps[layer->ways[i]];
+        __m512i put = _mm512_loadu_si512(controls_of(layer, i)->put);
+        __m512i places = _mm512_loadu_si512(controls_of(layer, (i + 3 - half) % 4)->places);
+        sources[i] = _mm512_permutexvar_epi8(put, places);
         masks[i] = ~_mm512_movepi8_mask(put);
     }
-    for (ptrdiff_t tile = 0; tile < tiles; tile++) {
+    for (ptrdiff_t left = spacing->tiles; left; left--) {
         __m512i old[4];
-        prefetch_ahead_of(at, tiles - tile);
+        prefetch_ahead_of(at, jumps, left);
         UNROLLED for (int i = 0; i < 4; i++)
-            old[i] = _mm512_loadu_si512(at[i].tile);
+            old[i] = _mm512_loadu_si512(at[i]);
         UNROLLED for (int i = 0; i < 4; i++) {
             __m512i from = half ? old[(i + 2) % 4] : old[(i + 3) % 4];
-            _mm512_storeu_si512(at[i].tile,
+            _mm512_storeu_si512(at[i],
                                 _mm512_mask_permutexvar_epi8(old[i], masks[i], sources[i], from));
-            at[i].tile += at[i].jump;
+            at[i] += jumps[i];
         }
     }
 }
@@ -174,7 +156,7 @@ static inline int cycle_layers_wide(
 #ifdef HAVE_X86_SIMD
     case SIMD_AVX512:
         for (size_t i = 0; i < count; i++)
-            cycle_segments_avx512(&layers[i], spacing);
+            cycle_tiles_avx512(&layers[i], spacing);
         return 1;
     case SIMD_AVX2: cycle_layers_avx2(layers, count, spacing); return 1;
 #endif

@@ -5,13 +5,15 @@ strips is a chain of look-ups, each of which waits for the last. So they are fou
 first, which lets those waits overlap, and only then moved.
 """
 
-from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.string cimport memcpy
 
 cimport puzzlecore._native.simd as simd
-from puzzlecore._native.simd cimport SIMD_PORTABLE, static_require
+from puzzlecore._native.simd cimport SIMD_PORTABLE
 from puzzlecore.cube._engine.single.frames cimport Cube, Frame, View, cube_of, frame_of
 from puzzlecore.cube._engine.single.layers cimport (
-    TILE, Layer, Spacing, cycle_cells, cycle_odd_tiles, cycle_tiles, prepare_controls, sticker_t
+    BLOCK, TILE, Layer, Spacing, sticker_t,
+    cycle_cells, cycle_odd_tiles, cycle_tiles, prepare_controls,
 )
 
 from puzzlecore.cube import _geometry
@@ -36,13 +38,19 @@ for axis in range(3):
             RINGS[axis][back].faces[index] = _geometry.face_of(frame)
             RINGS[axis][back].spins[index] = -_geometry.edge_of(frame) % 4
 
-static_require(TILE == sizeof(uint64_t))
 prepare_controls()
 
 
 # A row of `turns`: the `Turn` of _notation/moves.py.
 cdef struct Turn:
     int32_t axis, first, last, quarters
+
+
+# A ring's faces as they are spun now. Strip k of face i begins `rows[i][k]` past `origins[i]`.
+cdef struct Strips:
+    uint8_t* origins[4]
+    const Py_ssize_t* rows[4]
+    unsigned int ways[4]
 
 
 # One cube, and the layers that are waiting to be turned.
@@ -54,21 +62,27 @@ cdef struct Turner:
     const Py_ssize_t* rows[4]
     Py_ssize_t to_first[4]
     Py_ssize_t to_middle[4]
+    Strips strips[6]  # for each of RINGS
+    unsigned int current  # a bit for each of those that no spin or rotation has outdated
     Layer queue[QUEUE]
     Py_ssize_t queued
 
 
 cdef inline void set_up(Turner* turner, Cube cube, int level) noexcept nogil:
     cdef const Py_ssize_t* cols
-    cdef Py_ssize_t spin, step, n = cube.n, tiles = (n + TILE - 1) // TILE
+    cdef Py_ssize_t spin, step, hop, n = cube.n, tiles = (n + TILE - 1) // TILE
     turner.cube, turner.level, turner.spacing.tiles, turner.queued = cube, level, tiles, 0
+    turner.current = 0
     for spin in range(4):
         cols = cube.offsets + n * ((spin + 1) & 3)
         turner.rows[spin], turner.to_first[spin] = cube.offsets + n * spin, cols[0]
         turner.to_middle[spin] = cols[n // 2] - cols[0]
         turner.spacing.steps[spin] = step = cols[1] - cols[0] if n > 1 else 0
         if cube.tiled:  # the last cell is at the far side of the last tile
-            turner.spacing.jumps[spin] = (cols[n - 1] - (TILE - 1) * step - cols[0]) // (tiles - 1)
+            turner.spacing.hops[spin] = hop = cols[BLOCK] - cols[0]
+            turner.spacing.jumps[spin] = (
+                (cols[n - 1] - (BLOCK - 1) * step - hop - cols[0]) // (tiles - 1)
+            )
 
 
 cdef void turn_queued(sticker_t* memory, Turner* turner) noexcept nogil:
@@ -84,20 +98,31 @@ cdef void turn_queued(sticker_t* memory, Turner* turner) noexcept nogil:
     turner.queued = 0
 
 
+cdef inline void find_strips(
+    sticker_t* memory, const Turner* turner, const Ring* ring, Strips* strips
+) noexcept nogil:
+    cdef View view
+    cdef Py_ssize_t i, spin
+    for i in range(4):
+        view = turner.cube.views[ring.faces[i]]
+        strips.ways[i] = spin = (view.spin + ring.spins[i]) & 3
+        strips.origins[i] = <uint8_t*>(memory + view.origin + turner.to_first[spin])
+        strips.rows[i] = turner.rows[spin]
+
+
 cdef inline void queue_layer(
     sticker_t* memory, Turner* turner, int axis, Py_ssize_t number, int quarters
 ) noexcept nogil:
     """Have a layer's strip on each face of the ring carried `quarters` places onward."""
     cdef Layer* layer = &turner.queue[turner.queued]
-    cdef const Ring* ring = &RINGS[axis][quarters == 3]
-    cdef View view
-    cdef Py_ssize_t i, spin
+    cdef size_t i, back = quarters == 3, ring = 2 * axis + back
+    cdef Strips* strips = &turner.strips[ring]
+    if not turner.current >> ring & 1:
+        find_strips(memory, turner, &RINGS[axis][back], strips)
+        turner.current |= 1 << ring
+    memcpy(layer.ways, strips.ways, sizeof(layer.ways))
     for i in range(4):
-        view = turner.cube.views[ring.faces[i]]
-        layer.ways[i] = spin = (view.spin + ring.spins[i]) & 3
-        layer.firsts[i] = <uint8_t*>(
-            memory + view.origin + turner.rows[spin][number] + turner.to_first[spin]
-        )
+        layer.firsts[i] = strips.origins[i] + strips.rows[i][number] * sizeof(sticker_t)
     layer.half = quarters == 2
     turner.queued += 1
     if turner.queued == QUEUE:
@@ -127,14 +152,17 @@ cdef inline void turn(sticker_t* memory, Turner* turner, const Turn* move) noexc
         return
     if 2 * (stop - start) > n:  # rotate the whole cube, which is free, and turn the others back
         rotate(turner.cube, axis, quarters)
+        turner.current = 0
         start, stop, way = last + 1, first + n, 4 - quarters  # on past layer n - 1, round to 0
     for layer in range(start, stop):
         queue_layer(memory, turner, axis, layer if layer < n else layer - n, way)
 
     if first == 0:
         views[axis].spin = (views[axis].spin + quarters) & 3
+        turner.current = 0
     if last == n - 1:
         views[axis + 3].spin = (views[axis + 3].spin - quarters) & 3
+        turner.current = 0
 
 
 def run_turns(
