@@ -188,10 +188,10 @@ def test_any_repeated_id_is_found(pieces, tmp_path):
 def test_the_set_of_ids_counts_each_in_range_once(dtype, seed, highest):
     random, seen, expected = np.random.default_rng(seed), IdSet(highest, highest // 8), set()
     for spread in 70, 5000, 300_000, np.iinfo(dtype).max:
-        ids = random.integers(0, spread, (3, random.integers(1, 1100)), dtype)
+        ids = random.integers(0, spread, (5, random.integers(1, 1100)), dtype)
         ids[0] += np.array(max(0, highest - 35), dtype)
         seen.add(ids, highest)
-        expected |= {id for id in ids.ravel().tolist() if 1 <= id <= highest}
+        expected |= {id for id in ids[::2].ravel().tolist() if 1 <= id <= highest}
         assert seen.size == len(expected)
 
 

@@ -13,7 +13,7 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
-from puzzlecore._native.simd cimport bit_count, load_word, lowest_bit
+from puzzlecore._native.simd cimport bit_count, load_word, lowest_bit, prefetch
 
 ctypedef fused id_t:
     uint32_t
@@ -86,7 +86,11 @@ cdef class IdSet:
         free(self.pages)
 
     def add(self, const id_t[:, :] ids, uint64_t highest):
-        """Add those ids that are from 1 to `highest`. Each row is contiguous. Threads may share."""
+        """Add the ids of every second row that are from 1 to `highest`. Threads may share.
+
+        Each row is contiguous. This is slower than memory, so it has time to fetch all the rows
+        into the cache for whoever reads them next.
+        """
         cdef Py_ssize_t row, line, left = 0, right, cols = ids.shape[1]
         cdef Cache* cache = <Cache*>calloc(1, sizeof(Cache))
         if cache == NULL:
@@ -95,8 +99,8 @@ cdef class IdSet:
         with nogil:
             while left < cols:
                 right = min(left + STRIP, cols)
-                for row in range(ids.shape[0]):
-                    flag_all(self, cache, &ids[row, left], right - left)
+                for row in range(0, ids.shape[0], 2):
+                    flag_all(self, cache, &ids[row, left], right - left, ids.strides[0])
                 left = right
             for line in range(LINES):
                 self.evict(cache, line)
@@ -177,9 +181,13 @@ cdef inline void flag(IdSet seen, Cache* cache, id_t id) noexcept nogil:
     cache.flags[id % (64 * LINES)] = 1
 
 
-cdef void flag_all(IdSet seen, Cache* cache, const id_t* ids, size_t count) noexcept nogil:
+cdef void flag_all(
+    IdSet seen, Cache* cache, const id_t* ids, size_t count, Py_ssize_t row_bytes
+) noexcept nogil:
     cdef size_t i
     while count >= 8:
+        prefetch(<const char*>ids + row_bytes)
+        prefetch(<const char*>ids + 2 * row_bytes)
         for i in range(8):  # which the compiler unrolls
             flag(seen, cache, <id_t>ids[i])
         ids, count = ids + 8, count - 8

@@ -64,8 +64,8 @@ class Judge:
         roll = Roll(self._tile_count)
 
         def survey_and_mark(piece: Piece) -> None:
-            self._survey(piece)
             roll.mark(piece)
+            self._survey(piece)
 
         return bool(self._walk(survey_and_mark, self._describe_group)) and roll.is_complete()
 

@@ -29,7 +29,7 @@ class Roll:
         # Every tile spans two rows, so the board's even rows show them all.
         rows, cols = piece.part
         first_even = rows.start + (piece.origin[0] + rows.start) % 2
-        self._enter(self._seen.add, piece.block.keys[first_even : rows.stop : 2, cols])
+        self._enter(self._seen.add, piece.block.keys[first_even : rows.stop, cols])
 
     def is_complete(self) -> bool:
         """Whether every id has been marked. If by as many tiles, then none repeats."""
