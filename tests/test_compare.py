@@ -40,17 +40,25 @@ def test_a_planted_mismatch_is_reported_with_its_calls(monkeypatch, family, owne
         assert np.array_equal(eval(kernel, NAMESPACE), eval(reference, NAMESPACE))
 
 
-def test_replaying_on_the_reference_is_not_kernel_time(monkeypatch):
-    clock, real = SimpleNamespace(now=0), cube.reference.Cube.apply
+def test_each_side_is_timed_on_the_large_case_alone(monkeypatch):
+    clock = SimpleNamespace(now=0)
 
-    def apply_in_one_tick(self, moves):
-        clock.now += 1
-        return real(self, moves)
+    def ticking(owner, ticks):
+        real = owner.apply
 
-    monkeypatch.setattr(cube.reference.Cube, "apply", apply_in_one_tick)
+        def apply(self, moves):
+            clock.now += ticks * len(str(moves).split())
+            return real(self, moves)
+
+        monkeypatch.setattr(owner, "apply", apply)
+
+    ticking(cube.Cube, 1)
+    ticking(cube.reference.Cube, 7)
     monkeypatch.setattr(compare, "time", SimpleNamespace(perf_counter=lambda: clock.now))
     result = compare.run("cube", 14)
-    assert result.kernel_seconds == 0 < result.reference_seconds
+    assert (result.kernel_seconds, result.reference_seconds) == (12_000, 7 * 12_000)
+    shown = cli("compare cube --cases 1").stdout.splitlines()[1]
+    assert shown.split()[3:8] == ["12000000.00", "ms", "84000000.00", "ms", "7x"]
 
 
 def test_a_crash_counts_as_a_mismatch(monkeypatch):
@@ -78,7 +86,8 @@ def test_every_option_counts(monkeypatch):
 @pytest.mark.parametrize("family", compare.FAMILIES)
 def test_what_is_shown_is_what_was_run(family):
     rng = random.Random(5)
-    for maker in compare._MAKERS[family] * 2:
-        for side in maker(rng)[:2]:
+    cases = compare._CASES[family]
+    for case in cases.LARGE, *(make(rng) for make in cases.MAKERS * 2):
+        for side in case:
             pasted = compare._outcome(partial(eval, side.source, NAMESPACE))
             assert np.array_equal(pasted, compare._outcome(side.run)), side.source

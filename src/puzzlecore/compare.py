@@ -4,11 +4,13 @@ import random
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
 
 from puzzlecore._comparisons import boards, cubes, polyominoes, sequences
+from puzzlecore._comparisons.cases import Expression
 from puzzlecore._core import progress
 from puzzlecore._core.arguments import integer
 from puzzlecore.errors import InputError, UntileableError
@@ -17,12 +19,8 @@ __all__ = ["FAMILIES", "Comparison", "run"]
 
 FAMILIES = ("tromino", "polyomino", "cube", "debruijn")
 
-_MAKERS = {
-    "tromino": boards.MAKERS,
-    "polyomino": polyominoes.MAKERS,
-    "cube": cubes.MAKERS,
-    "debruijn": sequences.MAKERS,
-}
+_CASES = dict(zip(FAMILIES, (boards, polyominoes, cubes, sequences), strict=True))
+_TIMED_SECONDS, _TIMED_RUNS = 0.2, 5
 
 
 @dataclass(frozen=True)
@@ -38,7 +36,9 @@ class Comparison:
     mismatches : tuple of (str, str)
         For each case that differed, the source of the kernel's call and of the reference's.
     kernel_seconds, reference_seconds : float
-        The time that each side took, on the cases in which both do the same work.
+        The best time of each side on the first case, which is a large one.
+    timed : str
+        The source of the kernel's call in that case.
     """
 
     family: str
@@ -46,10 +46,11 @@ class Comparison:
     mismatches: tuple[tuple[str, str], ...]
     kernel_seconds: float
     reference_seconds: float
+    timed: str = ""
 
     @property
     def speed_up(self) -> float:
-        """The reference's time over the kernels', on these small cases."""
+        """The reference's time over the kernels', on the large case."""
         return self.reference_seconds / self.kernel_seconds
 
 
@@ -63,7 +64,7 @@ def run(family: str, cases: int = 200, *, seed: int | None = 0) -> Comparison:
     cases : int
         How many to run.
     seed : int or None
-        Chooses the cases.
+        Chooses the cases after the first.
 
     Returns
     -------
@@ -78,21 +79,27 @@ def run(family: str, cases: int = 200, *, seed: int | None = 0) -> Comparison:
         raise InputError(f"the family must be one of {', '.join(FAMILIES)}, not {family!r}")
     cases = integer(cases, "cases", 1)
     rng = random.Random(None if seed is None else integer(seed, "seed", 0))
-    makers = _MAKERS[family]
-    mismatches, seconds = [], [0.0, 0.0]
-    with progress.task(f"comparing {family}", cases) as advance:
-        for number in range(cases):
-            case = makers[number % len(makers)](rng)
-            results = []
-            for side, expression in enumerate((case.kernel, case.reference)):
-                started = time.perf_counter()
-                results.append(_outcome(expression.run))
-                if case.is_timed:
-                    seconds[side] += time.perf_counter() - started
-            if not np.array_equal(*results):
-                mismatches.append((case.kernel.source, case.reference.source))
+    large, makers = _CASES[family].LARGE, _CASES[family].MAKERS
+    (ours, our_seconds), (plain, plain_seconds) = _timed(large.kernel), _timed(large.reference)
+    mismatches = [] if np.array_equal(ours, plain) else [large]
+    with progress.task(f"comparing {family}", cases - 1) as advance:
+        for make in islice(cycle(makers), cases - 1):
+            case = make(rng)
+            if not np.array_equal(_outcome(case.kernel.run), _outcome(case.reference.run)):
+                mismatches.append(case)
             advance(1)
-    return Comparison(family, cases, tuple(mismatches), *seconds)
+    sources = tuple((case.kernel.source, case.reference.source) for case in mismatches)
+    return Comparison(family, cases, sources, our_seconds, plain_seconds, large.kernel.source)
+
+
+def _timed(expression: Expression) -> tuple[Any, float]:
+    """Return an outcome, and the best time of the runs that begin within a moment."""
+    times: list[float] = []
+    while sum(times) < _TIMED_SECONDS and len(times) < _TIMED_RUNS:
+        started = time.perf_counter()
+        outcome = _outcome(expression.run)
+        times.append(time.perf_counter() - started)
+    return outcome, min(times)
 
 
 def _outcome(call: Callable[[], Any]) -> Any:

@@ -308,15 +308,19 @@ class Outcome(NamedTuple):
 
 
 TIMES = re.compile(
-    rb'(?m)^(time|speed) .*|(?:(?<=conds": )|(?<=econd": )|(?<=ed_up": ))[^,}]+| +[\d.]+x$'
+    rb'(?m)^(time|speed) .*|(?:(?<=conds": )|(?<=econd": )|(?<=ed_up": ))[^,}]+| +[\d.]+ ms.*'
 )
 
 
 @pytest.fixture
-def run(folder, capsysbinary):
+def run(folder, capsysbinary, monkeypatch):
     """Give a function that runs a command, in a folder with or without older outputs."""
     write_inputs()
-    known = {}
+    known, seeded = {}, np.random.default_rng
+    # Without a seed, a shuffle could now and then end where it began.
+    monkeypatch.setattr(
+        np.random, "default_rng", lambda seed=None: seeded(7 if seed is None else seed)
+    )
 
     def run(words, occupied=False):
         if (key := (*words, occupied)) in known:

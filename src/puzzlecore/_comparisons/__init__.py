@@ -1,1 +1,1 @@
-"""The seeded cases of `compare`. Each family lists its makers of cases in ``MAKERS``."""
+"""The cases of `compare`. A family has ``MAKERS`` of seeded ones, and a ``LARGE`` one to time."""

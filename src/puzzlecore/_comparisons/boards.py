@@ -122,3 +122,4 @@ MAKERS = (
     _cover,
     _shuffle,
 )
+LARGE = _board(1024, (3, 5))

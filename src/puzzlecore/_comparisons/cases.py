@@ -55,8 +55,6 @@ class Expression:
 class Case(NamedTuple):
     kernel: Expression
     reference: Expression
-    # False where the two sides do different work, so that their times say nothing of a speed-up.
-    is_timed: bool = True
 
 
 def named(thing: Any) -> Expression:

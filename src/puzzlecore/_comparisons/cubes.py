@@ -30,7 +30,7 @@ def _moves(rng: random.Random, n: int) -> str:
     return " ".join(moves)
 
 
-def _by_reference(n: int, moves: str) -> Expression:
+def _by_reference(n: int, moves: str | Expression) -> Expression:
     return cube.reference.Cube(n).apply(moves).facelets()
 
 
@@ -82,7 +82,7 @@ def _two_phase(rng: random.Random) -> Case:
     """The reference makes a long scramble and its solution, and must be where it began."""
     moves = _face_turns(rng, 40)
     replayed = cube.reference.Cube(3).apply(moves).apply(_solution(3, moves)).facelets()
-    return Case(replayed, _by_reference(3, ""), is_timed=False)
+    return Case(replayed, _by_reference(3, ""))
 
 
 def _large(rng: random.Random) -> Case:
@@ -95,7 +95,7 @@ def _large(rng: random.Random) -> Case:
     model = cube.Cube if n == 42 else cube.reference.Cube
     moves = cube.scramble(n, seed=rng.randrange(10**6))
     replayed = model(n).apply(moves).apply(_solution(n, moves)).facelets()
-    return Case(_pattern(replayed), _pattern(cube.reference.Cube(n).facelets()), is_timed=False)
+    return Case(_pattern(replayed), _pattern(cube.reference.Cube(n).facelets()))
 
 
 def _unique(rng: random.Random) -> Case:
@@ -119,3 +119,5 @@ def _layers(rng: random.Random) -> Case:
 
 
 MAKERS = (_strips, _gathers, _shortest, _any_goal, _two_phase, _large, _unique, _layers)
+_MANY_MOVES = named(str)("R U F' D2 L B' ") * 2000
+LARGE = Case(cube.Cube(3).apply(_MANY_MOVES).facelets(), _by_reference(3, _MANY_MOVES))

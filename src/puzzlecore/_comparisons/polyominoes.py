@@ -46,3 +46,8 @@ def _cover(rng: random.Random) -> Case:
 
 
 MAKERS = (_count, _jigsaw, _cover)
+_ROWS = named(list)(["#" * 6]) * 4
+_DRAWINGS = [tile.drawing for tile in puzzlecore.polyomino.Puzzle(1, "tetrominoes").tiles]
+LARGE = Case(
+    polyomino.Puzzle(_ROWS, "tetrominoes").count(), polyomino.reference.count(_ROWS, _DRAWINGS)
+)

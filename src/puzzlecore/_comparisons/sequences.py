@@ -84,3 +84,4 @@ def _torus(rng: random.Random) -> Case:
 
 
 MAKERS = (_sequence, _lookup, _sequence_verdict, _random_sequence, _cut_cycle, _superstring, _torus)
+LARGE = Case(debruijn.generate(4, 10), debruijn.reference.generate(4, 10))

@@ -22,16 +22,18 @@ def compare(
     seed: Annotated[int, typer.Option(metavar="S", help="Chooses the cases.")] = 0,
     as_json: Json = False,
 ) -> None:
-    """Check the kernels against the references."""
+    """Check the kernels against the references, and time both."""
     from dataclasses import asdict
 
     from puzzlecore.compare import FAMILIES, run
 
     results = [run(name, cases, seed=seed) for name in (FAMILIES if family is None else [family])]
-    lines = [f"{'family':<10}{'cases':>8}{'mismatches':>12}{'speed-up':>10}"]
+    row = "{:<9} {:>6} {:>11} {:>10} {:>11} {:>9}  {}".format
+    lines = [row("family", "cases", "mismatches", "kernel", "reference", "speed-up", "timed on")]
     for result in results:
-        counts = f"{result.cases:>8}{len(result.mismatches):>12}"
-        lines.append(f"{result.family:<10}{counts}{result.speed_up:>9.1f}x")
+        times = (f"{1000 * s:.2f} ms" for s in (result.kernel_seconds, result.reference_seconds))
+        counts = result.family, result.cases, len(result.mismatches)
+        lines.append(row(*counts, *times, f"{result.speed_up:,.0f}x", result.timed))
     for result in results:
         for kernel, reference in result.mismatches[:_SHOWN]:
             lines += [f"\nafter `from puzzlecore import {result.family}`, these differ:"]
