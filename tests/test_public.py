@@ -1,5 +1,6 @@
 """What is public is deliberate, documented, exactly typed, and pickles under public names."""
 
+import copyreg
 import inspect
 import io
 import pickle
@@ -141,6 +142,16 @@ def through_public_names(thing):
 def test_pickles_name_only_public_things(source):
     thing = record.evaluate(source)
     assert type(through_public_names(thing)) is type(thing)
+
+
+@pytest.mark.parametrize("source", [s for s in record.PICKLED if s.startswith("raised")])
+def test_so_do_errors_that_are_pickled_with_their_contexts(monkeypatch, source):
+    """As they are in any process that has imported Dask's `distributed`."""
+    from tblib import pickling_support
+
+    error = record.evaluate(source).with_traceback(None)
+    monkeypatch.setitem(copyreg.dispatch_table, type(error), pickling_support.pickle_exception)
+    assert str(through_public_names(error)) == str(error)
 
 
 def test_so_do_the_pickles_of_what_was_read_or_drawn(folder):

@@ -22,6 +22,15 @@ class PuzzleError(Exception):
         # way of its own, which cannot load those that have two built-in bases.
         return type(self), self.args, vars(self)
 
+    @property
+    def __context__(self) -> BaseException | None:
+        # Once Dask is imported, a pickle takes in the context too. What `from None` hid is private.
+        return None if self.__suppress_context__ else super().__context__
+
+    @__context__.setter
+    def __context__(self, context: BaseException | None) -> None:
+        vars(BaseException)["__context__"].__set__(self, context)
+
 
 class InputError(PuzzleError, ValueError):
     """An argument or a file has the right type but cannot be used."""
