@@ -67,6 +67,7 @@ FORMS = {
     "quotes": text_of('","', end='"\n').replace("\n", '\n"').join('""')[:-2],
     "a data frame": ",0,1,2,3\n" + text_of(",", board=[[str(i), *r] for i, r in enumerate(BOARD)]),
     "column numbers": "0,1,2,3\n" + text_of(","),
+    "a tight table": "+-+-+\n" + "".join(f"|{r}|\n+-+-+\n" for r in text_of("|").splitlines()),
     "a drawn table": "+---+---+\n"
     + "".join(f"| {r} |\n+---+\n" for r in text_of(" | ").splitlines()),
     "a Python list": str(BOARD),
