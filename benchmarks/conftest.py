@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+import timeit
 from functools import partial
 from importlib import metadata
 from pathlib import Path
@@ -105,3 +106,15 @@ def compiled(tmp_path_factory):
         return result
 
     return call
+
+
+@pytest.fixture(scope="session")
+def r(compiled, scaled):
+    """Make a yardstick of R, the time of the C recursion on a 4096² board. It is measured once."""
+    side = scaled(4096, 256)
+
+    def recursion():
+        compiled("tile", np.empty((side, side), np.uint32), side, 3, 5, result=None)
+
+    seconds = min(timeit.repeat(recursion, number=1, repeat=100))
+    return lambda at_most=None: harness.unit("R", seconds, at_most=at_most)

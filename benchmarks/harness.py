@@ -32,11 +32,24 @@ class Rival:
     share: float = 1  # the part of the work that it is given, if the whole would take too long
     at_most: float | None = None  # the target for our time divided by its time
     faster: float | None = None  # the target for its time divided by ours
+    clock: Callable[[object], float] | None = None  # reads its time off its result, if it tells it
+
+    def timed(self, calls=1):
+        """Return the last result of some calls, and the time of one."""
+        started = time.perf_counter()
+        for _ in range(calls):
+            result = self.run()
+        return result, self.clock(result) if self.clock else (time.perf_counter() - started) / calls
 
 
 def peer(module, name, prepare, role=PEER, **options):
     """A rival from PyPI. `prepare` imports it and returns the call to time."""
     return Rival(name, role, prepare() if find_spec(module) else None, **options)
+
+
+def unit(name, seconds, **options):
+    """A yardstick whose time is known already."""
+    return Rival(name, LIMIT, lambda: seconds, clock=float, **options)
 
 
 def memset(array, threads=1, **options):
@@ -73,32 +86,37 @@ def race(
     before=tuple,
     curve=None,
     headline=False,
+    given_up=(),
 ):
     """Check the rivals' results against ours, then time everyone for about `seconds` each.
 
-    pytest-benchmark times ours, in rounds of `calls` calls, and the rivals run between them.
-    `before` runs, untimed, before each contestant. A `curve` is a point for the plots, and a
-    `headline` is a row of the summary.
+    pytest-benchmark times ours, in rounds of `calls` calls, and the rivals run between them. Each
+    gets as many rounds, or else more time than we take in all. `before` runs, untimed, before each
+    contestant. A `curve` is a point for the plots, and a `headline` is a row of the summary. Ours
+    may add to `given_up` the inputs that it did not finish, which makes the row a miss.
     """
     entered = [rival for rival in rivals if rival.run]
     times = dict(_checked_first_runs(ours, entered, before))
     spent = {name: first for name, [first] in times.items()}
+    # A single round is long enough not to need a trial, and each rival has had its own.
+    trial = _timed(ours, calls) if rounds != 1 else 0
+    rounds = rounds or int(np.clip(seconds / trial, 3, 40))
+    allowance = max(3 * seconds, (rounds + 2) * trial)
 
     def run_rivals():
         for rival in entered:
             # A limit is quick but for its first run, which may wait for fresh memory.
-            if rival.role == LIMIT or spent[rival.name] < 3 * seconds:
-                repeats = calls if min(times[rival.name]) < 0.005 else 1
+            if rival.role == LIMIT or spent[rival.name] < allowance:
                 before()
-                taken = _timed(rival.run, repeats)
-                times[rival.name].append(taken / repeats)
-                spent[rival.name] += taken
+                started = time.perf_counter()
+                _, taken = rival.timed(calls if min(times[rival.name]) < 0.005 else 1)
+                times[rival.name].append(taken)
+                spent[rival.name] += time.perf_counter() - started
         before()
 
-    if rounds is None:
-        rounds = int(np.clip(seconds / _timed(ours, calls), 3, 40))
     benchmark.pedantic(_timed, (ours, calls), setup=run_rivals, rounds=rounds)
     benchmark.extra_info.update(case=case, calls=calls, curve=curve, headline=headline, rivals=[])
+    benchmark.extra_info["given_up"] = len(given_up)
     for rival in rivals:
         facts = {key: getattr(rival, key) for key in ("name", "role", "share", "at_most", "faster")}
         facts["seconds"] = min(times[rival.name]) / rival.share if rival.run else None
@@ -113,9 +131,8 @@ def _checked_first_runs(ours, rivals, before):
     expected = np.array(ours()) if compared else None  # a copy: rivals may share our buffer
     for rival in rivals:
         before()
-        started = time.perf_counter()
-        result = rival.run()
-        yield rival.name, [time.perf_counter() - started]
+        result, taken = rival.timed()
+        yield rival.name, [taken]
         if rival.check or rival in compared:
             is_right = rival.check(result) if rival.check else np.array_equal(result, expected)
             assert is_right, f"{rival.name} gives another result"

@@ -16,6 +16,7 @@ PARTS = {
     "test_polyominoes.py": "Polyominoes",
     "test_cube.py": "Turning cubes",
     "test_solving.py": "Solving small cubes",
+    "test_optimal.py": "Optimal solutions",
     "test_large_cubes.py": "Solving large cubes",
     "test_goals.py": "Any goal, moves and metric",
     "test_searching.py": "Searching cubes",
@@ -77,7 +78,9 @@ def for_the_console(run):
         reference = _fastest(_in_roles(row, REFERENCE))
         times = [_duration(other["seconds"]) if other else "–" for other in (rival, reference)]
         rows.append([row["case"], _duration(row["seconds"]), *times])
+        skipped = [other["name"] for other in _in_roles(row, PEER) if not other["seconds"]]
         rows[-1][2] += f" {rival['name']}" if rival else ""
+        rows[-1][2] += f" ({', '.join(skipped)} skipped)" if skipped else ""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
@@ -113,11 +116,12 @@ def _kinds(run):
 def _machine(run):
     machine = run["machine_info"]
     packages = (f"{name} {version}" for name, version in machine["packages"].items() if version)
+    units = {r["seconds"] for row in next(_kinds(run)) for r in row["rivals"] if r["name"] == "R"}
     return (
         f"{run['datetime'][:10]}: {machine['cpu']['brand_raw']}, {machine['threads']} cores, "
         f"{machine['simd']}, {machine['memory'] / 2**30:.0f} GiB, {machine['system']}, "
         f"Python {machine['python_version']}, {machine['compiler']}.\n{', '.join(packages)}."
-    )
+    ) + "".join(f" R is {_duration(seconds)}." for seconds in units)
 
 
 def _fastest(rivals):
@@ -152,6 +156,8 @@ def _over_reference(row):
 def _verdicts(row):
     """Yield each target, our figure and whether it is met. Rivals that share a target are judged
     as one, by the fastest of them."""
+    if row["given_up"]:
+        yield "none given up", f"{row['given_up']} given up", False
     sharing = {}
     for rival in row["rivals"]:
         if rival["seconds"] and (rival["at_most"] or rival["faster"]):

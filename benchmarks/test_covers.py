@@ -1,38 +1,26 @@
 """Best covers, and thin regions: the frontier engine's jobs."""
 
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
-import pytest
-
 from benchmarks import masks
-from benchmarks.harness import LIMIT, peer
-from benchmarks.test_regions import placements
-from benchmarks.test_tromino import recursion
+from benchmarks.harness import peer
+from benchmarks.test_regions import covering, placements
 from puzzlecore import UntileableError
 from puzzlecore.tromino import Region
 from tests.data import stalls
 from tests.support import vectors
 
 
-@pytest.fixture
-def r(compiled, scaled):
-    return replace(recursion(compiled, scaled(4096, 256)), name="R", role=LIMIT)
-
-
 def cp_sat(mask):
     """Write out the problem, and return a call that gives the fewest cells left."""
     from ortools.sat.python import cp_model
 
-    model, covering = cp_model.CpModel(), {}
-    laid = [(model.new_bool_var(""), tile) for tile in placements(mask)]
-    for is_laid, tile in laid:
-        for cell in tile:
-            covering.setdefault(cell, []).append(is_laid)
-    for choices in covering.values():
-        model.add_at_most_one(choices)
-    model.maximize(sum(is_laid for is_laid, _ in laid))
+    model, tiles = cp_model.CpModel(), placements(mask)
+    laid = [model.new_bool_var("") for _ in tiles]
+    for cell in covering(tiles):
+        model.add_at_most_one(laid[index] for index in cell)
+    model.maximize(sum(laid))
 
     def solve():
         solver = cp_model.CpSolver()
@@ -61,13 +49,13 @@ def test_small_masks(race, scaled):
 
 def test_map(race, scaled, r):
     region = Region(masks.coasts(side := scaled(16384, 256)))
-    race(f"Cover a {side}² map", partial(region.cover, threads=1), [r], rounds=2)
+    race(f"Cover a {side}² map", partial(region.cover, threads=1), [r()], rounds=2)
 
 
 def test_clusters(race, scaled, r):
     side, holes = stalls.clusters(scaled(5000, 50))
     cover = partial(Region.rectangle(side, holes).cover, threads=1)
-    race(f"Cover a 2^17 board with {len(holes):,} holes in clusters", cover, [r], rounds=2)
+    race(f"Cover a 2^17 board with {len(holes):,} holes in clusters", cover, [r()], rounds=2)
 
 
 def test_snake(race, scaled, r):
@@ -77,9 +65,9 @@ def test_snake(race, scaled, r):
         with suppress(UntileableError):
             region.tile(threads=1)
 
-    race(f"Decide a winding corridor in {side}²", decide, [r])
+    race(f"Decide a winding corridor in {side}²", decide, [r()])
 
 
 def test_thin_count(race, scaled, r):
     region = Region(masks.maze(side := scaled(300, 30), width=4))
-    race(f"Count the tilings of a maze in {side}²", region.count, [r])
+    race(f"Count the tilings of a maze in {side}²", region.count, [r()])

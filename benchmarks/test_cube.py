@@ -117,7 +117,7 @@ def test_batch(race, compiled, scaled, monkeypatch, n, level, threads):
         *batch.numpy(faster=None if n == 3 else 10),
         batch.scalar(compiled, np.ones_like(out)),
         batch.copy(out, threads, at_most=1 if is_headline else 2 if n == 7 else None),
-        *([batch.rapidcube()] if n <= 3 else []),
+        *([batch.rapidcube(faster=1 if is_headline else None)] if n <= 3 else []),
     ]
     case = f"{count:,} {n}×{n}×{n} states, {level}, {threads} thread{'s' * (threads > 1)}"
     ours = partial(batch.table.apply, batch.states, batch.moves, out=out, threads=threads)
@@ -209,7 +209,7 @@ def test_slice_turns(race, compiled, scaled, n):
         return np.array_equal(result, Cube(n).apply(algorithm).stickers)
 
     run = partial(compiled, "turn_slices", stickers, n, axes, layers, count, result=stickers)
-    rivals = [Rival("four-strip loop", COMPILED, run, is_right, at_most=1)]
+    rivals = [Rival("four-strip loop", COMPILED, run, is_right, faster=1.5)]
     if n == 100:  # neither fits a larger cube in reasonable time and memory
         rivals += reference(n, moves, 50), magiccube(n, moves, 5)
     if n == 1024:

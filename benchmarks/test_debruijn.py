@@ -18,7 +18,6 @@ from benchmarks.harness import (
     memset,
     peer,
 )
-from benchmarks.test_tromino import recursion
 from puzzlecore import debruijn
 from puzzlecore.debruijn import DeBruijnSequence, Torus
 from puzzlecore.debruijn._least import big_ranking
@@ -152,16 +151,9 @@ def test_scaling(race, compiled, scaled, n):
     race(None, lambda: debruijn.generate(4, n), rivals, curve=curve, seconds=0.1)
 
 
-@pytest.fixture
-def yardstick(compiled, scaled):
-    """Make a rival of the C recursion on a board, in whose time some targets are stated."""
-    run = recursion(compiled, scaled(4096, 256)).run
-    return partial(Rival, "R", LIMIT, run)
-
-
-def test_sample(race, yardstick, scaled):
+def test_sample(race, r, scaled):
     n = scaled(12, 6)
-    race(f"`sample`, B(4,{n})", lambda: debruijn.sample(4, n, seed=0), [yardstick(at_most=20)])
+    race(f"`sample`, B(4,{n})", lambda: debruijn.sample(4, n, seed=0), [r(at_most=20)])
 
 
 def test_sample_against_the_reference(race, scaled):
@@ -186,7 +178,7 @@ def test_sample_memory(weigh, scaled):
     weigh(f"`sample`, B(4,{n})", program(n), 3 * 4**n, baseline=program(2))
 
 
-def test_cutting(race, yardstick):
+def test_cutting(race, r):
     # The most that can be taken out of a block, 63 windows, is about the most work.
     lengths = (random.Random(seed).randrange(2**63, 2**64) for seed in range(1000))
     whole = LeastCycle(2, 64)
@@ -195,7 +187,7 @@ def test_cutting(race, yardstick):
     race(
         "set-up of a cycle cut from B(2,64)",
         lambda: CutCycle(2, 64, length),
-        [yardstick(at_most=1)],
+        [r(at_most=1)],
     )
 
 
@@ -227,7 +219,7 @@ def kmers(count):
     return [genome[start : start + 31] for start in rng.permutation(count).tolist()]
 
 
-def test_shortest(race, yardstick, scaled):
+def test_shortest(race, r, scaled):
     count = scaled(2_000_000, 20_000)
     words, tenth = kmers(count), kmers(count // 10)
     smaller = Rival(
@@ -239,16 +231,16 @@ def test_shortest(race, yardstick, scaled):
         at_most=2,
     )
     case = f"`shortest`, {count:,} shuffled 31-mers of a genome"
-    race(case, lambda: debruijn.shortest(words), [yardstick(at_most=30), smaller], headline=True)
+    race(case, lambda: debruijn.shortest(words), [r(at_most=30), smaller], headline=True)
 
 
-def test_shortest_of_unrelated_words(race, yardstick, scaled):
+def test_shortest_of_unrelated_words(race, r, scaled):
     words = np.random.default_rng(0).integers(4, size=(scaled(2_000_000, 5000), 31), dtype=np.uint8)
     case = f"`shortest`, {len(words):,} unrelated 31-mers"
-    race(case, lambda: debruijn.shortest(words), [yardstick()], rounds=2)
+    race(case, lambda: debruijn.shortest(words), [r()], rounds=2)
 
 
-def test_torus(race, yardstick, scaled):
+def test_torus(race, r, scaled):
     side = scaled(5, 4)
     case = f"the binary {side}×{side} torus, 1 thread"
-    race(case, lambda: Torus(2, (side, side)).cells.read(threads=1), [yardstick(at_most=1)])
+    race(case, lambda: Torus(2, (side, side)).cells.read(threads=1), [r(at_most=1)])

@@ -1,12 +1,10 @@
 """The general engine on the suites of tests/data/goals.jsonl: cold, on one thread, in 512 MB."""
 
-import shutil
 from functools import partial
 
 import pytest
 
-from benchmarks import twsearch
-from benchmarks.harness import PEER, Rival
+from benchmarks import native, twsearch
 from puzzlecore import cube
 from puzzlecore._io import cache
 from tests.support import vectors
@@ -28,11 +26,11 @@ def test_suite(race, scaled, scratch, monkeypatch, suite):
 
     # Its symmetries speed up every suite whose goal is the solved cube.
     (path := scratch / "cube.tws").write_text(twsearch.definition(suite, symmetric=not goal))
-    program = shutil.which("twsearch")
-    theirs = program and partial(twsearch.lengths, program, path, suite)
-    rival = Rival("twsearch", PEER, theirs, faster=None if suite["name"] in START_UP_IS_ALL else 2)
+    theirs = partial(twsearch.lengths, path=path, suite=suite)
+    faster = None if suite["name"] in START_UP_IS_ALL else 2
+    rival = native.rival("twsearch", "twsearch", theirs, faster=faster)
     case = f"Shortest solutions of {len(suite['cases'])} cubes, cold: {suite['name']}"
-    race(case, ours, [rival], rounds=3)
+    race(case, ours, [rival], rounds=3, headline=suite["name"] in ("R U", "R U F"))
     assert list(scratch.iterdir()) == [path]  # so every round was cold
 
 

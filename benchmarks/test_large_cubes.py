@@ -1,13 +1,11 @@
 """Solving cubes of order 4 and more, against R: the time of the C recursion on a 4096² board."""
 
-from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
 import pytest
 
 from benchmarks.harness import LIMIT, OTHER, Rival
-from benchmarks.test_tromino import recursion
 from puzzlecore import cube
 from puzzlecore.cube import Cube
 
@@ -55,14 +53,14 @@ def test_moves(tally, scaled, n):
 @pytest.mark.parametrize(
     ("n", "at_most"), [(4, 3), (7, 3), (10, 3), (32, 15), (40, 15), (100, 15), (1000, 35)]
 )
-def test_time(race, compiled, scaled, n, at_most):
+def test_time(race, r, scaled, n, at_most):
     skip_if_quick(n, scaled)
     solution(n)  # which also makes the tables that a process needs only once
-    r = replace(recursion(compiled, 4096, at_most=at_most), name="R", role=LIMIT)
-    ours = partial(cube.solve, scrambled(n), threads=1)
-    race(
-        f"Solve a cube of order {n:,}, 1 thread", ours, [r], rounds=scaled(3, 1), headline=n == 1000
+    case, ours = (
+        f"Solve a cube of order {n:,}, 1 thread",
+        partial(cube.solve, scrambled(n), threads=1),
     )
+    race(case, ours, [r(at_most)], rounds=scaled(3, 1), headline=n == 1000)
 
 
 def test_replay(race, scaled):

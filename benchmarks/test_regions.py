@@ -2,8 +2,6 @@
 
 import itertools
 from collections import defaultdict
-from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -11,7 +9,6 @@ import pytest
 
 from benchmarks import masks
 from benchmarks.harness import LIMIT, OTHER, REFERENCE, THREADS, Rival, peer
-from benchmarks.test_tromino import recursion
 from puzzlecore import UndecidedError, UntileableError, tromino
 from puzzlecore.tromino import Region, Tiling
 
@@ -21,11 +18,6 @@ HUGE = 2**32
 @pytest.fixture
 def side(scaled):
     return scaled(4096, 256)
-
-
-@pytest.fixture
-def times_r(compiled, side):
-    return lambda most: replace(recursion(compiled, side), name="R", role=LIMIT, at_most=most)
 
 
 def ids_of(mask, threads=1):
@@ -49,23 +41,23 @@ def is_tiling_of(mask):
         ("rooms", masks.rooms, 30),
     ],
 )
-def test_shapes(race, times_r, side, name, make, most):
+def test_shapes(race, r, side, name, make, most):
     mask = make(side)
     assert is_tiling_of(mask)(ids_of(mask))
     race(
         f"Tile {side}² {name}",
         partial(ids_of, mask),
-        [times_r(most)],
+        [r(most)],
         headline=name in ("disc", "caves"),
     )
 
 
-def test_planted(race, times_r, side):
+def test_planted(race, r, side):
     mask, small = masks.planted(side, 0.1), masks.planted(side // 4, 0.1)
     per_cell = Rival(
         f"{side // 4}², per cell", OTHER, partial(ids_of, small), is_tiling_of(small), 1 / 16, 2
     )
-    race(f"Tile {side}² planted 10%", partial(ids_of, mask), [times_r(40), per_cell])
+    race(f"Tile {side}² planted 10%", partial(ids_of, mask), [r(40), per_cell])
 
 
 def test_threads(race, side):
@@ -76,28 +68,32 @@ def test_threads(race, side):
     race(f"Tile {side}² planted 10%, 2 threads", partial(tile, 2), [rival])
 
 
-def test_dense(race, long, scaled, times_r):
-    side, solved = scaled(1024, 64), set()
+def tile_each(boards, given_up):
+    for index, mask in enumerate(boards):
+        try:
+            ids_of(mask)
+        except UndecidedError:
+            given_up.add(index)
+
+
+def test_dense(race, long, scaled, r):
+    side, given_up = scaled(1024, 64), set()
     dense = [masks.planted(side, 0.3, seed) for seed in range(scaled(10, 1))]
-
-    def tile_all():
-        for seed, mask in enumerate(dense):
-            with suppress(UndecidedError):
-                ids_of(mask)
-                solved.add(seed)
-
-    race(f"Tile {len(dense)} boards, {side}² planted 30%", tile_all, [times_r(None)], rounds=1)
-    assert len(solved) >= 0.9 * len(dense)
+    case, ours = (
+        f"Tile {len(dense)} boards, {side}² planted 30%",
+        partial(tile_each, dense, given_up),
+    )
+    race(case, ours, [r()], rounds=1, given_up=given_up)
 
 
-def test_refusal(race, times_r, side):
+def test_refusal(race, r, side):
     mask = masks.holes(side, 0.03 if side > 1000 else 0.1)
 
     def refuse():
         with pytest.raises(UntileableError):
             ids_of(mask)
 
-    race(f"Refuse {side}² with 3% random holes", refuse, [times_r(2)])
+    race(f"Refuse {side}² with 3% random holes", refuse, [r(2)])
 
 
 def test_memory(weigh, scratch, side):
@@ -116,45 +112,96 @@ def placements(mask):
     return [list(tile) for tile in tiles if all(mask[cell] for cell in tile)]
 
 
-def test_general_solvers(race, scaled):
-    """The peers are timed on the search alone, with their problem already written out."""
-    mask = masks.disc(side := scaled(120, 20))
-    tiles = placements(mask)
+def covering(tiles):
+    """Return, for each cell, the indices of the tiles that cover it."""
+    by_cell = defaultdict(list)
+    for index, tile in enumerate(tiles):
+        for cell in tile:
+            by_cell[cell].append(index)
+    return by_cell.values()
 
-    def xcover():
-        from xcover import covers
 
-        next(covers([[1]]))  # compiles it
-        return lambda: next(covers(tiles))
+# Each writes out a problem, and returns a call that gives the indices of a tiling's tiles.
 
-    def cadical():
-        from pysat.solvers import Cadical195
 
-        covering = defaultdict(list)
-        for number, tile in enumerate(tiles, 1):
-            for cell in tile:
-                covering[cell].append(number)
-        clauses = list(covering.values())
-        clauses += {(-a, -b) for cell in clauses for a, b in itertools.combinations(cell, 2)}
+def xcover(tiles):
+    from xcover import covers
 
-        def solve():
-            with Cadical195(bootstrap_with=clauses) as solver:
-                solver.solve()
-                return [number - 1 for number in solver.get_model() if number > 0]
+    next(covers([[1]]))  # compiles it
+    return lambda: next(covers(tiles))
 
-        return solve
 
-    def check(chosen):
-        ids = np.zeros(mask.shape, int)
-        for id, index in enumerate(chosen, 1):
-            ids[tuple(np.transpose(tiles[index]))] = id
-        return is_tiling_of(mask)(ids)
+def cadical(tiles):
+    from pysat.solvers import Cadical195
 
+    clauses = [[index + 1 for index in cell] for cell in covering(tiles)]
+    clauses += {(-a, -b) for cell in clauses for a, b in itertools.combinations(cell, 2)}
+
+    def solve():
+        with Cadical195(bootstrap_with=clauses) as solver:
+            solver.solve()
+            return [number - 1 for number in solver.get_model() if number > 0]
+
+    return solve
+
+
+def cp_sat(tiles):
+    from ortools.sat.python import cp_model
+
+    model = cp_model.CpModel()
+    laid = [model.new_bool_var("") for _ in tiles]
+    for cell in covering(tiles):
+        model.add_exactly_one(laid[index] for index in cell)
+
+    def solve():
+        solver = cp_model.CpSolver()
+        solver.parameters.num_workers = THREADS
+        solver.solve(model)
+        return np.flatnonzero(solver.response_proto.solution)
+
+    return solve
+
+
+def general_solver(module, name, pose, boards, **options):
+    """A peer that is timed on the search alone, with its problems already written out."""
+    problems = list(map(placements, boards))
+
+    def prepare():
+        solves = list(map(pose, problems))
+        return lambda: [solve() for solve in solves]
+
+    def check(answers):
+        for mask, tiles, chosen in zip(boards, problems, answers, strict=True):
+            ids = np.zeros(mask.shape, int)
+            for id, index in enumerate(chosen, 1):
+                ids[tuple(np.transpose(tiles[index]))] = id
+            assert is_tiling_of(mask)(ids)
+        return True
+
+    return peer(module, name, prepare, check=check, **options)
+
+
+def test_easy_region(race, scaled):
+    boards = [masks.disc(side := scaled(120, 20))]
     rivals = [
-        peer("xcover", "xcover", xcover, check=check, faster=500),
-        peer("pysat", "CaDiCaL", cadical, check=check, faster=500),
+        general_solver("xcover", "xcover", xcover, boards, faster=500),
+        general_solver("pysat", "CaDiCaL", cadical, boards, faster=500),
     ]
-    race(f"Tile a {side}² disc", partial(ids_of, mask), rivals, headline=True)
+    race(f"Tile a {side}² disc", partial(ids_of, boards[0]), rivals)
+
+
+@pytest.mark.parametrize(("side", "density"), [(128, 0.2), (128, 0.3), (256, 0.3)])
+def test_hard_regions(race, scaled, side, density):
+    """Backtracking does not finish these, so xcover is left out."""
+    side, given_up = scaled(side, side // 8), set()
+    boards = [masks.planted(side, density, seed) for seed in range(3)]
+    rivals = [
+        general_solver("pysat", "CaDiCaL", cadical, boards, faster=1),
+        general_solver("ortools", "CP-SAT", cp_sat, boards, faster=1),
+    ]
+    case = f"Tile {len(boards)} boards, {side}² planted {density:.0%}"
+    ours = partial(tile_each, boards, given_up)
+    race(case, ours, rivals, given_up=given_up, headline=(side, density) == (256, 0.3))
 
 
 def spread_holes(count, span):
@@ -167,13 +214,13 @@ def spread_holes(count, span):
 @pytest.mark.parametrize(
     ("where", "span", "most"), [("anywhere", HUGE, 25), ("within 20,000²", 20_000, None)]
 )
-def test_many_holes(race, scaled, times_r, where, span, most):
+def test_many_holes(race, scaled, r, where, span, most):
     holes = spread_holes(scaled(100_000, 1000), span)
 
     def build():
         return Region.rectangle(HUGE, holes).tile(threads=1)
 
-    race(f"Build a 2^32 board with {len(holes):,} holes {where}", build, [times_r(most)])
+    race(f"Build a 2^32 board with {len(holes):,} holes {where}", build, [r(most)])
 
 
 @pytest.mark.parametrize("name", ["ids", "codes"])
@@ -188,10 +235,10 @@ def test_window_among_holes(race, scaled, name):
     race(f"1024² window of {name} round one of those holes", read, [rival], calls=10)
 
 
-def test_count(race, scaled, times_r):
+def test_count(race, scaled, r):
     side = scaled(18, 9)
     count = partial(Region.rectangle(side).count, threads=1)
-    race(f"Count the tilings of {side}×{side}", count, [times_r(12)])
+    race(f"Count the tilings of {side}×{side}", count, [r(12)])
 
 
 def test_count_on_threads(race, scaled):

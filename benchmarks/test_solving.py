@@ -3,8 +3,10 @@
 import itertools
 from functools import partial
 
+import numpy as np
 import pytest
 
+from benchmarks import native
 from benchmarks.harness import OTHER, REFERENCE, THREADS, Rival, import_numpy, peer, script
 from puzzlecore import cube
 from puzzlecore._io import cache
@@ -57,12 +59,19 @@ def kociemba(states, times_k, **target):
     return peer("kociemba", name, prepare, OTHER, check=check, share=share, **target)
 
 
-@pytest.mark.parametrize(("max_length", "faster"), [(20, 20), (21, 40)])
-def test_random_cubes(race, states, max_length, faster):
-    ours = partial(solve_each, states, max_length=max_length)
-    rival = kociemba(states, len(states), faster=faster)
-    case = f"Solve {len(states)} random 3×3×3s in at most {max_length} moves"
-    race(case, ours, [rival], headline=max_length == 20)
+@pytest.mark.parametrize(("max_length", "count"), [(19, 100), (20, 1000), (21, 1000)])
+def test_random_cubes(race, scaled, max_length, count):
+    cubes = [cube.random_state(3, seed=seed) for seed in range(scaled(count, 2))]
+    ours = partial(cube.solve_many, np.array(cubes), max_length=max_length, threads=1)
+    rival = native.rob_twophase([state.facelets() for state in cubes], max_length, faster=1.5)
+    case = f"Solve {len(cubes):,} random 3×3×3s in at most {max_length} moves, tables loaded"
+    race(case, ours, [rival], rounds=5, headline=True)
+
+
+def test_one_at_a_time(race, states):
+    rivals = [kociemba(states, len(states), faster=20), native.rob_twophase(states, 20)]
+    case = f"Solve {len(states)} random 3×3×3s in at most 20 moves, a call each, tables loaded"
+    race(case, partial(solve_each, states), rivals)
 
 
 def test_superflip(race, states):
@@ -71,18 +80,14 @@ def test_superflip(race, states):
     race("Solve the superflip in 20 moves", ours, [kociemba(states, 1, at_most=5)])
 
 
-@pytest.mark.parametrize(
-    ("depth", "count", "at_most"), [(14, 20, 15), (15, 8, None), (16, 3, None)]
-)
-def test_optimal(race, request, scaled, states, depth, count, at_most):
-    if depth == 16:
-        request.getfixturevalue("long")
+@pytest.mark.parametrize(("depth", "count", "at_most"), [(14, 20, 15), (15, 8, None)])
+def test_optimal(race, scaled, states, depth, count, at_most):
     depth, count = scaled((depth, count), (depth - 4, 2))
     scrambled = (Cube(3).apply(cube.scramble(3, depth, seed=seed)) for seed in itertools.count())
-    as_deep = (c for c in scrambled if len(str(cube.solve(c, optimal=True)).split()) == depth)
-    ours = partial(solve_each, list(itertools.islice(as_deep, count)), optimal=True)
+    as_deep = (c for c in scrambled if cube.solve(c, optimal=True, memory="98MB").count() == depth)
+    ours = partial(solve_each, list(itertools.islice(as_deep, count)), optimal=True, memory="98MB")
     rival = kociemba(states, count, at_most=at_most)
-    race(f"Solve {count} 3×3×3s optimally, {depth} moves deep", ours, [rival], rounds=3)
+    race(f"Solve {count} 3×3×3s optimally, {depth} moves deep, in 98 MB", ours, [rival], rounds=3)
 
 
 def test_first_command(race, states, scratch, monkeypatch):
@@ -97,13 +102,14 @@ def test_first_command(race, states, scratch, monkeypatch):
     median = sorted(states, key=work)[len(states) // 2]
     monkeypatch.setenv(cache.VARIABLE, str(scratch))
     ours = script(f"cube solve {median}")
-    race("The first `puzzlecore cube solve`, of a median cube", ours, [import_numpy(at_most=4)])
+    rivals = [import_numpy(at_most=4), native.rob_twophase([median], 20, by_its_clock=False)]
+    case = "The first `puzzlecore cube solve` of a median cube, cold; the rival has its file"
+    race(case, ours, rivals, headline=True)
     assert not list(scratch.iterdir())  # so every run was a first
 
 
 def test_building(race, states):
     case = f"Build the large tables, {large_tables.SIZE / 1e6:.0f} MB"
-    assert large_tables.SIZE <= 100e6
     race(case, partial(large_tables.build, 1), [kociemba(states, 1, at_most=60)], rounds=3)
 
 

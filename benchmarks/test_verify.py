@@ -1,7 +1,6 @@
 """The verifiers and the board reader, against one pass over the same data."""
 
 import os
-import time
 from functools import partial
 
 import numpy as np
@@ -17,6 +16,7 @@ from benchmarks.harness import (
     command,
     import_numpy,
     script,
+    unit,
 )
 from puzzlecore import cube, debruijn, tromino
 from puzzlecore.tromino import Tiling
@@ -34,7 +34,7 @@ def passing(verify, *arguments, **options):
     return partial(verify, *arguments, **options)
 
 
-@pytest.mark.parametrize(("numbered", "target"), [(False, 2), (True, 5)])
+@pytest.mark.parametrize(("numbered", "target"), [(False, 2), (True, 2.5)])
 def test_ids(race, scaled, numbered, target):
     board = tromino.tile(side := scaled(16384, 512), HOLE)
     ours = passing(tromino.verify, board, numbered=numbered, threads=1)
@@ -154,5 +154,5 @@ def test_diagnose(race, n, slip):
         faces[2] = np.rot90(faces[2].copy())
     ours = partial(cube.diagnose, cube.Cube.from_stickers(faces).facelets())
     assert ours()[0].facelets == state.facelets()
-    limit = Rival("50 ms", LIMIT, partial(time.sleep, 0.05), at_most=1)
+    limit = unit("50 ms", 0.05, at_most=1)
     race(f"diagnose a {slip}, N = {n}", ours, [limit], rounds=5)
