@@ -235,8 +235,8 @@ class Picture(Drawing):
     columns : int, optional
         The boards in a row. By default the sheet is a little wider than it is high.
     cell : int, optional
-        A cell's side in pixels: by default what makes about 1024 in all. From 6 up, tiles get
-        outlines.
+        A cell's side in pixels: by default 32, or less to keep the whole near 1024. From 6 up,
+        tiles get outlines.
     names : bool
         Whether to write each tile's name on it.
     palette : sequence of colours, optional

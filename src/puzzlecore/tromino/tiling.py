@@ -392,7 +392,7 @@ class Tiling:
         window : tuple of slices, optional
             By default, the whole board.
         cell : int, optional
-            A cell's side in pixels: by default what makes about 1024 in all, and at least 1.
+            A cell's side in pixels: by default 32, or less to keep the whole near 1024.
             From 6 up, tiles get outlines.
         numbers : bool
             Whether to write each tile's id on it.
