@@ -1,7 +1,7 @@
 """Drive the native cube solvers, as black boxes, if they are on the PATH.
 
-Each is timed by its own clock, which leaves out starting and loading its tables. Those take many
-minutes to make, so they are kept from run to run.
+Each is timed by its own clock, which leaves out starting and loading its tables. Those take
+minutes to make on the first run. vcube keeps its own beside itself, and rob-twophase in `TABLES`.
 """
 
 import re
@@ -16,13 +16,10 @@ from puzzlecore.cube import Cube
 TABLES = Path(__file__).parents[1] / "build/rivals"
 
 
-def run(program, options, lines=(), folder=TABLES):
-    folder.mkdir(parents=True, exist_ok=True)
+def run(program, options, lines=()):
     text = "".join(f"{line}\n" for line in lines)
     words = [program, *options.split()]
-    return subprocess.run(
-        words, input=text, cwd=folder, text=True, capture_output=True, check=True
-    ).stdout
+    return subprocess.run(words, input=text, text=True, capture_output=True, check=True).stdout
 
 
 def rival(name, program, call, **options):

@@ -1,6 +1,8 @@
 """Optimal solutions of the 3x3x3, on one thread, in no more memory than vcube's table takes."""
 
 import itertools
+import shutil
+import tempfile
 from functools import partial
 
 import pytest
@@ -49,7 +51,12 @@ def test_solving(race, scaled, scratch, monkeypatch, table):
 def test_building(race, scaled, scratch, table):
     """vcube's larger table takes a quarter of an hour, so only its smaller one is timed."""
     shape = balls.largest_within(MEMORY[table])
-    build = partial(native.run, options="--coord=108 --workers=1 --no-input", folder=scratch)
+
+    def build(program):
+        """It keeps its tables beside itself, so a copy has none."""
+        copy = shutil.copy(program, tempfile.mkdtemp(dir=scratch))
+        native.run(copy, "--coord=108 --workers=1 --no-input")
+
     rival = native.rival("vcube 108", "vc-optimal", build, check=lambda _: True, faster=5)
     case = f"Build the optimal search's table of {shape.size() / 1e6:,.0f} MB, 1 thread"
     rivals = [rival] if table == 108 and scaled(True, False) else []
