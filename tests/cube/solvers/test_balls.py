@@ -92,7 +92,7 @@ def test_threads_build_the_same_ball():
 def test_the_sizes(large_memory):
     assert large_memory.nbytes == large_tables.SIZE
     megabytes = [round(shape.memory() / 1e6) for shape in balls.SHAPES]
-    assert megabytes == [308, 710, 1323, 2548, 5610]
+    assert megabytes == [308, 710, 1323, 2548]
     assert large_tables.SIZE + DEFAULT.memory_to_build() <= 512e6
     assert balls.largest_within(307e6) is None
 

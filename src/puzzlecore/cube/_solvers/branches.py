@@ -24,7 +24,7 @@ from puzzlecore.cube._solvers.tables.small_tables import corner_table
 from puzzlecore.cube._solvers.two_phase import kociemba
 
 # With these many choices left, a branch of a typical cube takes a few milliseconds.
-_TWO_PHASE_CHOICES, _OPTIMAL_CHOICES = 12, 14
+_TWO_PHASE_CHOICES, _OPTIMAL_CHOICES, _CHOICES_BEYOND_BALL = 12, 14, 5
 # A branch this much shallower takes only microseconds, and repays no thread and no symmetry.
 _SLIGHT = 3
 # A branch that needs more work than this, some tens of milliseconds, is divided and begun again.
@@ -94,7 +94,8 @@ class BranchedSearch:
         corners = CornerTable(corner_table())
         search = partial(ida_star.solve_branch, self._tables, ball, corners, self._cube, length)
         trunk = Branch(search, length, _symmetries_of(self._cube, group.conjugates(self._cube)), 1)
-        return self._first_in([trunk], _OPTIMAL_CHOICES + (ball.radius - 9 if ball else 0), label)
+        most_choices = ball.radius + _CHOICES_BEYOND_BALL if ball else _OPTIMAL_CHOICES
+        return self._first_in([trunk], most_choices, label)
 
     def _first_in(self, trunks: list[Branch], most_choices: int, label: str) -> bytes | None:
         threads = self._threads if trunks[0].choices >= most_choices else 1

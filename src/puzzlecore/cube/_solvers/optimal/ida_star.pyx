@@ -24,8 +24,8 @@ from puzzlecore.cube._solvers.cubies.ranks cimport perm_of
 from puzzlecore.cube._solvers.tables.lookups cimport (
     BATCH, FURTHEST_KNOWN, MOST_MOVES, NO_MOVE, NO_SOLUTION, OUT_OF_WORK,
     Ball, BallLookups, CornerTable, Lookups, PruningTable, Tables, View,
-    bound_in, force_prefix, is_in_ball, look_up_bound, moved, prefetch_bound,
-    index_in_ball, index_of_bound, views_of,
+    bound_in, force_prefix, index_in_ball, index_of_bound, is_in_ball, look_up_bound, moved,
+    prefetch_bound, views_of,
 )
 
 

@@ -55,13 +55,8 @@ class Shape(NamedTuple):
         return (values.astype(np.uint32) * self.rows // self.values).astype(np.uint16)
 
 
-SHAPES = [
-    Shape(35, 12, 9, 3),
-    Shape(35, 35, 10, 5),
-    Shape(70, 70, 10, 8),
-    Shape(315, 140, 10, 21),
-    Shape(315, 315, 10, 35),
-]
+# Beyond the last, twice the size gains only a quarter, and a radius of 11 would need far more.
+SHAPES = [Shape(35, 12, 9, 3), Shape(35, 35, 10, 4), Shape(70, 70, 10, 7), Shape(315, 140, 10, 19)]
 
 
 def largest_within(memory: float) -> Shape | None:
