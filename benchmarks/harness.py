@@ -108,10 +108,10 @@ def race(
             # A limit is quick but for its first run, which may wait for fresh memory.
             if rival.role == LIMIT or spent[rival.name] < allowance:
                 before()
-                started = time.perf_counter()
-                _, taken = rival.timed(calls if min(times[rival.name]) < 0.005 else 1)
+                repeats = calls if min(times[rival.name]) < 0.005 else 1
+                _, taken = rival.timed(repeats)
                 times[rival.name].append(taken)
-                spent[rival.name] += time.perf_counter() - started
+                spent[rival.name] += taken * repeats
         before()
 
     benchmark.pedantic(_timed, (ours, calls), setup=run_rivals, rounds=rounds)

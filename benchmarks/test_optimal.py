@@ -3,7 +3,6 @@
 import itertools
 import shutil
 import tempfile
-from functools import partial
 
 import pytest
 
@@ -43,21 +42,26 @@ def test_solving(race, scaled, scratch, monkeypatch, table):
 
     rivals = [native.vcube(scrambles, ours(), table, faster=1.5)] if scaled(True, False) else []
     what = "random 3×3×3s" if depth > 20 else f"3×3×3s of {depth} moves"
-    held = balls.largest_within(MEMORY[table]).memory()
+    held = balls.within(MEMORY[table])[0].memory()
     case = f"Solve {count} {what} optimally, {held / 1e6:,.0f} MB of tables loaded"
     race(case, ours, rivals, rounds=1, headline=True)
 
 
-def test_building(race, scaled, scratch, table):
+def test_building(race, scaled, scratch, monkeypatch, table):
     """vcube's larger table takes a quarter of an hour, so only its smaller one is timed."""
-    shape = balls.largest_within(MEMORY[table])
 
-    def build(program):
+    def ours():
+        monkeypatch.setenv(cache.VARIABLE, tempfile.mkdtemp(dir=scratch))
+        monkeypatch.setattr(table_cache, "shared", table_cache.TableCache())
+        cube.prepare(memory=MEMORY[table], threads=1)
+
+    def theirs(program):
         """It keeps its tables beside itself, so a copy has none."""
         copy = shutil.copy(program, tempfile.mkdtemp(dir=scratch))
         native.run(copy, "--coord=108 --workers=1 --no-input")
 
-    rival = native.rival("vcube 108", "vc-optimal", build, check=lambda _: True, faster=5)
-    case = f"Build the optimal search's table of {shape.size() / 1e6:,.0f} MB, 1 thread"
+    rival = native.rival("vcube 108", "vc-optimal", theirs, check=lambda _: True, faster=5)
+    held = balls.within(MEMORY[table])[0].memory()
+    case = f"Build and save {held / 1e6:,.0f} MB of tables for optimal solutions, 1 thread"
     rivals = [rival] if table == 108 and scaled(True, False) else []
-    race(case, partial(balls.build, shape, 1), rivals, rounds=1, headline=table == 108)
+    race(case, ours, rivals, rounds=1, headline=table == 108)

@@ -1,8 +1,10 @@
 """Regions, against R: the time of the C recursion on a 4096² board."""
 
 import itertools
+import time
 from collections import defaultdict
 from functools import partial
+from operator import itemgetter
 
 import numpy as np
 import pytest
@@ -121,7 +123,7 @@ def covering(tiles):
     return by_cell.values()
 
 
-# Each writes out a problem, and returns a call that gives the indices of a tiling's tiles.
+# Each poses a problem, and returns a call that gives the indices of a tiling's tiles.
 
 
 def xcover(tiles):
@@ -136,13 +138,8 @@ def cadical(tiles):
 
     clauses = [[index + 1 for index in cell] for cell in covering(tiles)]
     clauses += {(-a, -b) for cell in clauses for a, b in itertools.combinations(cell, 2)}
-
-    def solve():
-        with Cadical195(bootstrap_with=clauses) as solver:
-            solver.solve()
-            return [number - 1 for number in solver.get_model() if number > 0]
-
-    return solve
+    solver = Cadical195(bootstrap_with=clauses)
+    return lambda: solver.solve() and [number - 1 for number in solver.get_model() if number > 0]
 
 
 def cp_sat(tiles):
@@ -166,19 +163,20 @@ def general_solver(module, name, pose, boards, **options):
     """A peer that is timed on the search alone, with its problems already written out."""
     problems = list(map(placements, boards))
 
-    def prepare():
+    def search():
         solves = list(map(pose, problems))
-        return lambda: [solve() for solve in solves]
+        started = time.perf_counter()
+        return [solve() for solve in solves], time.perf_counter() - started
 
-    def check(answers):
-        for mask, tiles, chosen in zip(boards, problems, answers, strict=True):
+    def check(result):
+        for mask, tiles, chosen in zip(boards, problems, result[0], strict=True):
             ids = np.zeros(mask.shape, int)
             for id, index in enumerate(chosen, 1):
                 ids[tuple(np.transpose(tiles[index]))] = id
             assert is_tiling_of(mask)(ids)
         return True
 
-    return peer(module, name, prepare, check=check, **options)
+    return peer(module, name, lambda: search, check=check, clock=itemgetter(1), **options)
 
 
 def test_easy_region(race, scaled):
