@@ -308,6 +308,7 @@ def test_misread_letters_get_a_hint():
         (lambda: cube.solve(Cube(3), max_length=20.0), TypeError, "max_length"),
         (lambda: cube.solve(Cube(3), effort=0), InputError, "effort"),
         (lambda: cube.solve(Cube(3), optimal="no"), TypeError, "optimal"),
+        (lambda: cube.solve(Cube(3), memory="512"), InputError, "such as 500MB"),
         (lambda: cube.solve(Cube(3), threads=0), InputError, "threads"),
         (lambda: cube.solve_many(Cube(3)), TypeError, "use solve"),
         (lambda: cube.solve_many(Cube(3).stickers), InputError, "shape"),
@@ -369,6 +370,15 @@ def test_progress_shows_the_lengths_ruled_out():
         progress.listener.reset(token)
     assert finished["14 moves are too few; trying 15"] == pytest.approx(1)
     assert finished["10 moves are too few; trying 11"] == pytest.approx(1)
+
+
+def test_a_search_fits_a_small_stack():
+    source = (
+        "import threading; from puzzlecore import cube; threading.stack_size(256 * 1024)\n"
+        "state = cube.Cube(3).apply(cube.scramble(3, 12, seed=1))\n"
+        "threading.Thread(target=lambda: print(cube.solve(state, optimal=True).count())).start()"
+    )
+    assert subprocess.check_output([sys.executable, "-c", source]).strip() == b"12"
 
 
 @linux_only

@@ -62,7 +62,12 @@ def test_damage_is_noticed_and_mended(path, name):
     assert np.array_equal(load(), TABLE)
 
 
-def test_a_sound_file_is_read_in_full_only_after_it_changes(path, monkeypatch):
+@pytest.fixture
+def as_if_huge(monkeypatch):
+    monkeypatch.setattr(cache, "_HUGE", 0)
+
+
+def test_a_huge_file_is_read_in_full_only_after_it_changes(as_if_huge, path, monkeypatch):
     passes, pieces = [], cache._pieces
     monkeypatch.setattr(cache, "_pieces", lambda *given: passes.append(1) or pieces(*given))
     assert np.array_equal(load(), TABLE)
@@ -73,7 +78,7 @@ def test_a_sound_file_is_read_in_full_only_after_it_changes(path, monkeypatch):
     assert len(passes) == 1
 
 
-def test_damage_between_the_samples_is_noticed_too(path):
+def test_damage_between_the_samples_is_noticed_too(as_if_huge, path):
     table = np.zeros(10**6, np.uint8)
     cache.store("table", "recipe", table)
     with open(path, "r+b") as file:
@@ -81,7 +86,17 @@ def test_damage_between_the_samples_is_noticed_too(path):
     assert cache.load("table", "recipe", len(table)) is None
 
 
-def test_so_is_damage_that_keeps_the_time(path):
+def test_any_other_file_is_always_read_in_full(path):
+    table = np.zeros(10**6, np.uint8)
+    cache.store("table", "recipe", table)
+    before = path.stat()
+    with open(path, "r+b") as file:
+        file.write(b"x")
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert cache.load("table", "recipe", len(table)) is None
+
+
+def test_samples_show_wide_damage_that_keeps_the_time(as_if_huge, path):
     before = path.stat()
     path.write_bytes(bytes(5000) + path.read_bytes()[5000:])
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))

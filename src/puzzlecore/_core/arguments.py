@@ -41,7 +41,8 @@ def byte_count(value: Any, name: str) -> int:
     if not isinstance(value, str):
         return integer(value, name, 0)
     match = re.fullmatch(r"(\d{1,30}(?:\.\d+)?) ?(?:([KMGT])(I?))?B?", value.strip().upper())
-    if match is None:
+    # A small number with no unit, such as 512 or 2.6, is never meant as bytes.
+    if match is None or (match[0] == match[1] and 0 < float(match[1]) < 10**5):
         raise InputError(f"{name} must be a size such as 500MB or 2GiB, not {value!r}")
     power = " KMGT".index(match[2] or " ")
     return int(float(match[1]) * (1024 if match[3] else 1000) ** power)

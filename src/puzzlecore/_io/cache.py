@@ -4,7 +4,7 @@ A file holds a table's bytes, and then a seal made from them and from their reci
 wrong with a file or with the folder, the caller is only told that there is no table. But a file
 that is cut short while it is mapped kills the process, so files are only ever replaced.
 
-Checking the seal reads the whole file. So a file that is known to be sound gets a *stamp*, made
+Checking the seal reads the whole file. So a huge one that is known to be sound gets a *stamp*, made
 from the recipe, the seal and samples of the table, as the fraction of a second in its time of last
 change. Any write sets another time, and the seal is then checked again.
 """
@@ -26,6 +26,7 @@ from puzzlecore._io.files import DRAFTS, replacing, require_disk
 VARIABLE = "PUZZLECORE_CACHE"
 
 _SEAL_BYTES = 4
+_HUGE = 512 * 10**6  # bytes: no default makes a table this large
 _SAMPLES, _SAMPLE_BYTES = 16, 4096
 _SECOND, _TICK = 10**9, 100  # in nanoseconds: NTFS keeps no finer time
 _PIECE_BYTES = 32 << 20
@@ -54,15 +55,15 @@ def load(name: str, recipe: str, size: int) -> Array | None:
             return None
         _ask_for_huge_pages(mapped)
         table, seal = np.frombuffer(mapped, np.uint8, size), mapped[size:]
-        if changed % _SECOND != (stamp := _stamp(recipe, table, seal)):
-            if seal != _seal(recipe, _pieces(table, "checking a table")):
-                return None
-            _set_stamp(path, stamp)
-        return table
+        if size > _HUGE and changed % _SECOND == _stamp(recipe, table, seal):
+            return table
+        if seal == _seal(recipe, _pieces(table, "checking a table")):
+            _set_stamp(path, recipe, table, seal)
+            return table
     return None
 
 
-def store(name: str, recipe: str, table: Array) -> None:
+def store(name: str, recipe: str, table: Array) -> bool:
     """Save a table, if the folder allows. It appears whole, so others may be loading or storing."""
     with suppress(OSError, RuntimeError):
         path = folder() / name
@@ -72,17 +73,20 @@ def store(name: str, recipe: str, table: Array) -> None:
 
             def written(piece: Array) -> Array:
                 file.write(piece.data)
-                file.flush()
-                os.fsync(file.fileno())  # a stamp must not outlast a power cut that bytes do not
+                if len(table) > _HUGE:  # a stamp must not outlast a power cut that the bytes do not
+                    file.flush()
+                    os.fsync(file.fileno())
                 return piece
 
             file.write(seal := _seal(recipe, map(written, _pieces(table, "saving a table"))))
-        _set_stamp(path, _stamp(recipe, table, seal))
+        _set_stamp(path, recipe, table, seal)
+        return True
+    return False
 
 
-def has(name: str) -> bool:
+def has(name: str, size: int) -> bool:
     with suppress(OSError, RuntimeError):
-        return (folder() / name).is_file()
+        return (folder() / name).stat().st_size == size + _SEAL_BYTES
     return False
 
 
@@ -113,10 +117,11 @@ def _stamp(recipe: str, table: Array, seal: bytes) -> int:
     return (1 + checksum % (_SECOND // _TICK - 1)) * _TICK  # never 0, which a coarse clock gives
 
 
-def _set_stamp(path: Path, stamp: int) -> None:
-    with suppress(OSError):
-        moment = (int(time.time()) - 1) * _SECOND + stamp
-        os.utime(path, ns=(moment, moment))
+def _set_stamp(path: Path, recipe: str, table: Array, seal: bytes) -> None:
+    if len(table) > _HUGE:
+        moment = (int(time.time()) - 1) * _SECOND + _stamp(recipe, table, seal)
+        with suppress(OSError):
+            os.utime(path, ns=(moment, moment))
 
 
 def _ask_for_huge_pages(mapped: mmap.mmap) -> None:

@@ -195,7 +195,8 @@ def prepare(*, memory: int | str | None = None, threads: int | None = None) -> N
     Parameters
     ----------
     memory : int or str, optional
-        As for `solve`, whose default it becomes. Only optimal searches use more than 98 MB.
+        As for `solve`, where it becomes the default for these tables. Only optimal searches use
+        more than 98 MB.
     threads : int, optional
         By default, as many as the process has cores.
     """

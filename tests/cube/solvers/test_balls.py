@@ -2,8 +2,9 @@
 
 import math
 import shutil
+import threading
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pytest
@@ -15,12 +16,12 @@ from puzzlecore.cube import Cube
 from puzzlecore.cube._solvers.branches import BranchedSearch
 from puzzlecore.cube._solvers.cubies import group, partitions
 from puzzlecore.cube._solvers.states import read
-from puzzlecore.cube._solvers.tables import balls, large_tables, table_cache
+from puzzlecore.cube._solvers.tables import ball_cache, balls, large_tables, table_cache
 from puzzlecore.cube._solvers.tables.balls import Shape
 from puzzlecore.cube._solvers.tables.lookups import Ball
 from tests.support import cli, vectors
 
-DEFAULT = balls.largest_within(table_cache.DEFAULT_MEMORY)
+[DEFAULT] = balls.within(table_cache.DEFAULT_MEMORY)
 
 
 @cache
@@ -94,7 +95,7 @@ def test_the_sizes(large_memory):
     megabytes = [round(shape.memory() / 1e6) for shape in balls.SHAPES]
     assert megabytes == [308, 710, 1323, 2548]
     assert large_tables.SIZE + DEFAULT.memory_to_build() <= 512e6
-    assert balls.largest_within(307e6) is None
+    assert not balls.within(307e6)
 
 
 @pytest.fixture
@@ -110,6 +111,7 @@ def builds(tmp_path, monkeypatch, use_tables):
     monkeypatch.setenv(disk.VARIABLE, str(tmp_path))
     monkeypatch.setattr(balls, "SHAPES", shapes)
     monkeypatch.setattr(balls, "build", build)
+    monkeypatch.setattr(ball_cache, "_BYTES_BUILT", shapes[0].size())
     monkeypatch.setattr(table_cache, "DEFAULT_MEMORY", shapes[0].memory())
     monkeypatch.setattr(BranchedSearch, "optimal", lambda *_: None)
     monkeypatch.setattr(BranchedSearch, "two_phase", lambda *_: None)
@@ -149,6 +151,48 @@ def test_only_memory_that_is_asked_for_builds_more(builds):
     assert builds == [0, 1]
 
 
+def test_a_smaller_ball_serves_until_a_larger_one_is_earned(builds):
+    cube.prepare()
+    restart()
+    assert table_cache.shared.ball(16, 1, 2 * 10**9) is not None
+    assert builds == [0]
+
+
+def test_a_build_that_runs_out_of_memory_is_tried_once(builds, monkeypatch):
+    def fail(shape, threads):
+        builds.append(None)
+        raise MemoryError
+
+    monkeypatch.setattr(balls, "build", fail)
+    cube.prepare()
+    rule_out(18)
+    assert builds == [None]
+
+
+def test_a_ball_that_cannot_be_saved_is_used_and_mentioned(builds, tmp_path, monkeypatch, caplog):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv(disk.VARIABLE, str(tmp_path / "file" / "folder"))
+    cube.prepare()
+    assert table_cache.shared.ball(11, 1, None) is not None
+    assert "could not be saved" in caplog.text
+
+
+def test_other_solves_go_on_during_a_build(builds, monkeypatch):
+    build, solved = balls.build, []
+
+    def solve_meanwhile(shape, threads):
+        other = threading.Thread(target=lambda: solved.append(tables(1)))
+        other.start()
+        other.join(30)
+        assert solved
+        return build(shape, threads)
+
+    tables = partial(table_cache.TableCache.tables, table_cache.shared)
+    monkeypatch.setattr(balls, "build", solve_meanwhile)
+    rule_out(16)
+    assert builds == [0]
+
+
 def test_prepare_sets_the_default(builds):
     cube.prepare(memory="2GB")
     rule_out(18)
@@ -166,6 +210,11 @@ def test_a_long_search_says_once_what_more_memory_would_gain(builds, caplog):
     ]
 
 
+def test_but_not_to_whoever_has_given_enough(builds, caplog):
+    rule_out(20, memory="2GB")
+    assert not caplog.messages
+
+
 def test_and_names_the_flag_on_the_command_line(builds, caplog):
     cli("cube solve --optimal --max-length 17", cube.random_state(3, seed=1).facelets(), code=1)
     assert caplog.messages[0].startswith("--memory 0.2GB would make")
@@ -177,7 +226,6 @@ def test_too_little_memory_or_disk_is_refused_at_once(builds, monkeypatch):
         patch.setattr(memory, "free_memory", lambda: 20_000_000)
         with pytest.raises(TooLargeError, match=r"is free: lower `memory=`"):
             cube.solve(Cube(3), optimal=True, memory="2GB")
-        rule_out(17)  # by default, the search does without
     monkeypatch.setattr(shutil, "disk_usage", lambda path: (10**9, 0, 10**6))
     with pytest.raises(TooLargeError, match=r"the disk has .* PUZZLECORE_CACHE"):
         cube.prepare(memory="2GB")

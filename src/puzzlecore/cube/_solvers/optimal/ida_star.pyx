@@ -4,7 +4,7 @@ A solution takes the cube through phase 1 along each of the three axes, and back
 same for the inverse. So a node has six *views*, and each gives a lower bound. A bound is *tight* if
 it equals the moves left. The move at the far end of the solution must then lower it, which rules
 out those that its table cannot see, such as the turns about its axis. A node is extended at
-whichever end has fewer moves left to try, as in Rokicki's nxopt, and is pruned if one has none.
+whichever end has fewer choices, as in Rokicki's nxopt, and is pruned if one has none.
 
 Which solution that finds first depends on the tables. So a search that finds one runs again, from
 the front alone, for the first in the order of the moves.
@@ -14,6 +14,7 @@ leave it. So a long search also looks up how many moves the corners alone need.
 """
 
 from libc.stdint cimport int8_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy
 
 from puzzlecore._native.simd cimport bit_count, lowest_bit, prefetch
@@ -59,6 +60,7 @@ cdef struct IdaStar:
     const Lookups* tables
     const BallLookups* ball  # or NULL
     const PruningTable* corners  # or NULL
+    Level* levels  # by the moves to go: too large for a thread's stack
     int length
     uint32_t allowed[MOST_MOVES]  # for each move
     int from_the_front  # how many moves are made before the other end may be chosen
@@ -81,11 +83,13 @@ def solve_rows(
     cdef IdaStar search
     cdef Py_ssize_t row
     search.tables, search.ball, search.corners = &tables.lookups, NULL, NULL
+    search.levels = new_levels(max_length)
     with nogil:
         force_prefix(search.allowed, NULL, 0)
         for row in range(cubes.shape[0]):
             search.solution, search.work_left = &solutions[row, 0], allowance
             lengths[row] = deepen(&search, &cubes[row, 0], 0, max_length, 0)
+        free(search.levels)
 
 
 def solve_branch(
@@ -109,9 +113,18 @@ def solve_branch(
         search.ball = &ball.lookups
     search.corners, search.work_left, search.solution = &corners.perm_twist, allowance, solution
     force_prefix(search.allowed, prefix, forced)
+    search.levels = new_levels(length)
     with nogil:
         length = deepen(&search, &cube[0], length, length, forced)
+        free(search.levels)
     return length, solution[:max(0, length)], allowance - search.work_left
+
+
+cdef Level* new_levels(int length) except NULL:
+    cdef Level* levels = <Level*>malloc((length + 1) * sizeof(Level))
+    if levels == NULL:
+        raise MemoryError
+    return levels
 
 
 cdef int deepen(IdaStar* s, const uint8_t* cube, int least, int most, int forced) noexcept nogil:
@@ -140,7 +153,7 @@ cdef int deepen(IdaStar* s, const uint8_t* cube, int least, int most, int forced
 
 cdef int descend(IdaStar* s, Node** nodes, int count, int togo) noexcept nogil:
     """Return the first solution that is exactly `togo` moves on from one of `nodes`."""
-    cdef Level children
+    cdef Level* children = &s.levels[togo]
     cdef int size, length = NO_SOLUTION
     children.togo = togo - 1
     while count and length == NO_SOLUTION:
@@ -148,8 +161,8 @@ cdef int descend(IdaStar* s, Node** nodes, int count, int togo) noexcept nogil:
             return OUT_OF_WORK
         size = min(count, <int>BATCH) if togo else 1
         if togo:
-            expand(s, nodes, size, &children)
-            prune(s, &children)
+            expand(s, nodes, size, children)
+            prune(s, children)
             length = descend(s, children.live, children.count, togo - 1)
         else:
             length = write_if_solved(s, nodes[0])

@@ -59,8 +59,9 @@ class Shape(NamedTuple):
 SHAPES = [Shape(35, 12, 9, 3), Shape(35, 35, 10, 4), Shape(70, 70, 10, 7), Shape(315, 140, 10, 19)]
 
 
-def largest_within(memory: float) -> Shape | None:
-    return next((shape for shape in reversed(SHAPES) if shape.memory() <= memory), None)
+def within(memory: float) -> list[Shape]:
+    """Return the shapes that fit, the largest first."""
+    return [shape for shape in reversed(SHAPES) if shape.memory() <= memory]
 
 
 def build(shape: Shape, threads: int) -> Array:

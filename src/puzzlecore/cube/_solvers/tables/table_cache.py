@@ -24,7 +24,7 @@ FILE_NAME = "cube3-tables-1.bin"
 
 # *Work* counts the nodes that a search looks up. With the small tables, this much of it takes as
 # long as loading the large ones, and as building them.
-LOAD_WORK = 1_000_000
+LOAD_WORK = 5_000_000
 BUILD_WORK = 100_000_000
 DEFAULT_MEMORY = 512 * 10**6
 
@@ -42,6 +42,7 @@ class TableCache:
 
     def renew_lock(self) -> None:
         self._lock = threading.RLock()
+        self._balls.renew_lock()
 
     def spend(self, work: int) -> None:
         """Note some work that was done, or is about to be."""
@@ -58,23 +59,20 @@ class TableCache:
 
     def ball(self, length: int, threads: int, memory: int | None) -> Ball | None:
         """Return the ball, if any, for an optimal search of this length that is about to begin."""
-        with self._lock:
-            return self._balls.for_search(length, balls.largest_within(self._cap(memory)), threads)
+        return self._balls.for_search(length, self._cap(memory), threads)
 
     def check_room(self, memory: int | None) -> None:
         """Refuse a `memory` that was asked for, if the machine cannot give it."""
-        if memory is not None and (shape := balls.largest_within(memory)):
-            self._balls.check_room(shape)
+        if memory is not None and (shapes := balls.within(memory)):
+            self._balls.check_room(shapes[0])
 
     def settle(self, threads: int, memory: int | None) -> None:
         """Get now the best tables that `memory` allows, and make it the default."""
         self.check_room(memory)
-        with self._lock:
-            self._memory = DEFAULT_MEMORY if memory is None else memory
-            self._spent = max(self._spent, BUILD_WORK)
-            self.tables(threads)
-            if shape := balls.largest_within(self._memory):
-                self._balls.hold(shape, threads)
+        self._memory = DEFAULT_MEMORY if memory is None else memory
+        self._spent = max(self._spent, BUILD_WORK)
+        self.tables(threads)
+        self._balls.best_of(balls.within(self._memory), threads, may_build=True)
 
     def _cap(self, memory: int | None) -> int:
         return self._memory if memory is None else memory
