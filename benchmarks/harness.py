@@ -99,6 +99,7 @@ def race(
     times = dict(_checked_first_runs(ours, entered, before))
     spent = {name: first for name, [first] in times.items()}
     # A single round is long enough not to need a trial, and each rival has had its own.
+    before()
     trial = _timed(ours, calls) if rounds != 1 else 0
     rounds = rounds or int(np.clip(seconds / trial, 3, 40))
     allowance = max(3 * seconds, (rounds + 2) * trial)
