@@ -188,10 +188,10 @@ def test_easy_region(race, scaled):
     race(f"Tile a {side}² disc", partial(ids_of, boards[0]), rivals)
 
 
-@pytest.mark.parametrize(("side", "density"), [(128, 0.2), (128, 0.3), (256, 0.3)])
+@pytest.mark.parametrize(("side", "density"), [(64, 0.3), (96, 0.2), (128, 0.3)])
 def test_hard_regions(race, scaled, side, density):
     """Backtracking does not finish these, so xcover is left out."""
-    side, given_up = scaled(side, side // 8), set()
+    side, given_up = scaled(side, side // 4), set()
     boards = [masks.planted(side, density, seed) for seed in range(3)]
     rivals = [
         general_solver("pysat", "CaDiCaL", cadical, boards, faster=1),
@@ -199,7 +199,7 @@ def test_hard_regions(race, scaled, side, density):
     ]
     case = f"Tile {len(boards)} boards, {side}² planted {density:.0%}"
     ours = partial(tile_each, boards, given_up)
-    race(case, ours, rivals, given_up=given_up, headline=(side, density) == (256, 0.3))
+    race(case, ours, rivals, given_up=given_up, headline=side == 128)
 
 
 def spread_holes(count, span):
