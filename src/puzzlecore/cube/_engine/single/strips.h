@@ -2,7 +2,7 @@
  *
  * A tile is four *blocks* of 4x4 cells, each of which lies row by row in 16 bytes. A strip crosses
  * two of them, along a row or a column and either way round. One shuffle carries its cells from any
- * block into any other, or with AVX-512 VBMI, whose vectors hold a whole tile, from tile to tile.
+ * block into any other. An AVX-512 vector holds a whole tile, but moving those is no faster.
  */
 #ifndef PUZZLECORE_STRIPS_H
 #define PUZZLECORE_STRIPS_H
@@ -32,68 +32,57 @@ typedef struct {
 
 #ifdef HAVE_X86_SIMD
 enum { LANE = BLOCK * BLOCK, NOTHING = 0x80 }; /* a control byte that takes nothing */
+enum { TRACKS = 4 * BLOCK };                   /* the rows and columns of a block, each way round */
 
-/* Shuffle controls for the eight cells that a strip has in a tile. */
-typedef struct {
-    _Alignas(CACHE_LINE) uint8_t put[CACHE_LINE]; /* for each place in the tile, its cell */
-    uint8_t places[CACHE_LINE];                   /* for each cell, its place */
-} Controls;
+/* By target and source: the shuffle that carries one track's cells to another's. */
+static _Alignas(CACHE_LINE) uint8_t controls[TRACKS][TRACKS][LANE];
 
-static Controls all_controls[4][TILE];
-static const Controls *controls_from[4][CACHE_LINE]; /* by way, and the first cell's place */
+/* A strip enters a block at an edge, so the row and the column of that cell tell the tracks apart. */
+static inline size_t track_of(size_t way, size_t first)
+{
+    return BLOCK * way + (first ^ first / BLOCK) % BLOCK;
+}
+
+/* Return the place in a block of a cell of one of its rows, when the block is spun. */
+static int place_of(int way, int row, int cell)
+{
+    const int along = way == UPWARD || way == LEFTWARD ? BLOCK - 1 - cell : cell;
+    return way == UPWARD || way == DOWNWARD ? BLOCK * along + row : BLOCK * row + along;
+}
 
 static void prepare_controls(void)
 {
-    memset(all_controls, NOTHING, sizeof all_controls);
+    uint8_t places[TRACKS][BLOCK];
     for (int way = 0; way < 4; way++)
-        for (int which = 0; which < TILE; which++) {
-            Controls *controls = &all_controls[way][which];
-            for (int cell = 0; cell < TILE; cell++) {
-                int along = way == UPWARD || way == LEFTWARD ? TILE - 1 - cell : cell;
-                int is_column = way == UPWARD || way == DOWNWARD;
-                int row = is_column ? along : which, col = is_column ? which : along;
-                int block = row / BLOCK * 2 + col / BLOCK;
-                int place = block * LANE + row % BLOCK * BLOCK + col % BLOCK;
-                controls->put[place] = cell;
-                controls->places[cell] = place;
-            }
-            controls_from[way][controls->places[0]] = controls;
-        }
+        for (int row = 0; row < BLOCK; row++)
+            for (int cell = 0; cell < BLOCK; cell++)
+                places[track_of(way, place_of(way, row, 0))][cell] = place_of(way, row, cell);
+    memset(controls, NOTHING, sizeof controls);
+    for (int to = 0; to < TRACKS; to++)
+        for (int from = 0; from < TRACKS; from++)
+            for (int cell = 0; cell < BLOCK; cell++)
+                controls[to][from][places[to][cell]] = places[from][cell];
 }
 
-INLINED const Controls *controls_of(const Layer *layer, int strip)
-{
-    return controls_from[layer->ways[strip]][(uintptr_t)layer->firsts[strip] % CACHE_LINE];
-}
-
-/* Return the start of the block, or of the tile, in which a strip begins. */
-INLINED uint8_t *start_of(const Layer *layer, int strip, size_t size)
-{
-    return layer->firsts[strip] - (uintptr_t)layer->firsts[strip] % size;
-}
-
-INLINED void prefetch_ahead_of(uint8_t *const at[4], const ptrdiff_t jumps[4], ptrdiff_t tiles_left)
-{
-    if (tiles_left > PREFETCH_TILES)
-        UNROLLED for (int i = 0; i < 4; i++)
-            prefetch(at[i] + PREFETCH_TILES * jumps[i]);
-}
-
-/* Strip i gets the cells of strip i + `back`, which is a constant wherever this is inlined. */
-TARGET_AVX2 INLINED void cycle_blocks_avx2(const Layer *layer, const Spacing *spacing, int back)
+/* Strip i gets the cells of strip i + `back`. That and `is_long` are constants once inlined. */
+TARGET_AVX2 INLINED void cycle_blocks_avx2(
+    const Layer *layer, const Spacing *spacing, int back, int is_long)
 {
     uint8_t *at[4];
     ptrdiff_t hops[4], jumps[4];
+    size_t tracks[4];
     __m128i sources[4];
     UNROLLED for (int i = 0; i < 4; i++) {
-        at[i] = start_of(layer, i, LANE);
-        hops[i] = spacing->hops[layer->ways[i]], jumps[i] = spacing->jumps[layer->ways[i]];
-        __m128i put = *(const __m128i *)(controls_of(layer, i)->put + (uintptr_t)at[i] % CACHE_LINE);
-        __m128i places = *(const __m128i *)controls_of(layer, (i + back) % 4)->places;
-        sources[i] = _mm_shuffle_epi8(places, put) | (put & _mm_set1_epi8((char)NOTHING));
+        const uintptr_t first = (uintptr_t)layer->firsts[i], way = layer->ways[i];
+        at[i] = layer->firsts[i] - first % LANE, tracks[i] = track_of(way, first);
+        hops[i] = spacing->hops[way], jumps[i] = spacing->jumps[way];
     }
+    UNROLLED for (int i = 0; i < 4; i++)
+        sources[i] = *(const __m128i *)controls[tracks[i]][tracks[(i + back) % 4]];
     for (ptrdiff_t left = spacing->tiles; left; left--) {
-        prefetch_ahead_of(at, jumps, left);
+        if (is_long && left > PREFETCH_TILES)
+            UNROLLED for (int i = 0; i < 4; i++)
+                prefetch(at[i] + PREFETCH_TILES * jumps[i]);
         UNROLLED for (int second = 0; second < 2; second++) {
             __m128i old[4];
             UNROLLED for (int i = 0; i < 4; i++)
@@ -108,41 +97,16 @@ TARGET_AVX2 INLINED void cycle_blocks_avx2(const Layer *layer, const Spacing *sp
     }
 }
 
-TARGET_AVX2 static void cycle_layers_avx2(const Layer *layers, size_t count, const Spacing *spacing)
+TARGET_AVX2 static int cycle_layers_avx2(const Layer *layers, size_t count, const Spacing *spacing)
 {
     for (size_t i = 0; i < count; i++)
-        if (layers[i].half)
-            cycle_blocks_avx2(&layers[i], spacing, 2);
+        if (spacing->tiles > PREFETCH_TILES)
+            layers[i].half ? cycle_blocks_avx2(&layers[i], spacing, 2, 1)
+                           : cycle_blocks_avx2(&layers[i], spacing, 3, 1);
         else
-            cycle_blocks_avx2(&layers[i], spacing, 3);
-}
-
-TARGET_AVX512 static void cycle_tiles_avx512(const Layer *layer, const Spacing *spacing)
-{
-    const int half = layer->half;
-    uint8_t *at[4];
-    ptrdiff_t jumps[4];
-    __m512i sources[4];
-    uint64_t masks[4];
-    UNROLLED for (int i = 0; i < 4; i++) {
-        at[i] = start_of(layer, i, CACHE_LINE), jumps[i] = spacing->jumps[layer->ways[i]];
-        __m512i put = _mm512_loadu_si512(controls_of(layer, i)->put);
-        __m512i places = _mm512_loadu_si512(controls_of(layer, (i + 3 - half) % 4)->places);
-        sources[i] = _mm512_permutexvar_epi8(put, places);
-        masks[i] = ~_mm512_movepi8_mask(put);
-    }
-    for (ptrdiff_t left = spacing->tiles; left; left--) {
-        __m512i old[4];
-        prefetch_ahead_of(at, jumps, left);
-        UNROLLED for (int i = 0; i < 4; i++)
-            old[i] = _mm512_loadu_si512(at[i]);
-        UNROLLED for (int i = 0; i < 4; i++) {
-            __m512i from = half ? old[(i + 2) % 4] : old[(i + 3) % 4];
-            _mm512_storeu_si512(at[i],
-                                _mm512_mask_permutexvar_epi8(old[i], masks[i], sources[i], from));
-            at[i] += jumps[i];
-        }
-    }
+            layers[i].half ? cycle_blocks_avx2(&layers[i], spacing, 2, 0)
+                           : cycle_blocks_avx2(&layers[i], spacing, 3, 0);
+    return 1;
 }
 #else
 static inline void prepare_controls(void) {}
@@ -152,16 +116,7 @@ static inline void prepare_controls(void) {}
 static inline int cycle_layers_wide(
     int level, const Layer *layers, size_t count, const Spacing *spacing)
 {
-    switch (level) {
-#ifdef HAVE_X86_SIMD
-    case SIMD_AVX512:
-        for (size_t i = 0; i < count; i++)
-            cycle_tiles_avx512(&layers[i], spacing);
-        return 1;
-    case SIMD_AVX2: cycle_layers_avx2(layers, count, spacing); return 1;
-#endif
-    default: return 0;
-    }
+    return WIDE_OR_PLAIN(level, cycle_layers_avx2(layers, count, spacing), 0);
 }
 
 #endif

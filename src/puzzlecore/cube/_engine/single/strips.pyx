@@ -150,6 +150,9 @@ cdef inline void turn(sticker_t* memory, Turner* turner, const Turn* move) noexc
     cdef Py_ssize_t layer, start = first, stop = last + 1
     if quarters == 0:
         return
+    if 0 < first == last < n - 1:  # one slice, as most turns of a large cube are
+        queue_layer(memory, turner, axis, first, quarters)
+        return
     if 2 * (stop - start) > n:  # rotate the whole cube, which is free, and turn the others back
         rotate(turner.cube, axis, quarters)
         turner.current = 0
