@@ -70,10 +70,11 @@ def test_the_aztec_diamond(order):
     )
 
 
-@pytest.mark.parametrize("engine", ["either", "frontier", "backtracking"])
+@pytest.mark.parametrize("engine", ["any", "frontier", "Algorithm X", "bitboard"])
 def test_counts_and_lists_are_those_of_the_reference(monkeypatch, engine):
-    if engine != "either":
+    if engine != "any":
         monkeypatch.setattr(counting, "_suits_the_frontier", lambda _: engine == "frontier")
+        monkeypatch.setattr(exhaustive, "_LEAST_FILL", 0 if engine == "bitboard" else 2)
     counts = []
     for puzzle, arguments, options in random_puzzles(400, 0):
         boards = reference.tilings(*arguments, **options)
@@ -83,6 +84,28 @@ def test_counts_and_lists_are_those_of_the_reference(monkeypatch, engine):
         assert outcome(lambda: puzzle.sample(seed=1).ids.tolist(), None) in (boards or [None])  # noqa: B023
         counts.append(len(boards))
     assert np.count_nonzero(counts) > 60
+
+
+@pytest.mark.parametrize("piece_work", [7, 1 << 21])
+def test_the_bitboard_and_algorithm_x_find_the_same_tilings(monkeypatch, piece_work):
+    monkeypatch.setattr(exhaustive, "_PIECE_WORK", piece_work)
+    far_apart = np.zeros((40, 4), bool)  # by more than the bitboard's word
+    far_apart[:3] = far_apart[-2:] = True
+    puzzles = [
+        Puzzle(far_apart, "I1 I2 I3 L4 P5 U5", each=1),
+        Puzzle((3, 10), "pentominoes", each=(0, 1)),
+        Puzzle((5, 4), "L5 P5 U5 V5 Y5 I5", each={"U5": 1} | {f"{k}5": (0, 1) for k in "LPVYI"}),
+        Puzzle(["###", ".#."], "T4", each=1),
+        Puzzle((8, 8), [Tile(["#" * 7] * 7), Tile(["#" * 8] + ["#"] * 7)], each=1),  # spans a word
+    ]
+    for puzzle in puzzles:
+        found = {}
+        for fill in 0, 2:
+            monkeypatch.setattr(exhaustive, "_LEAST_FILL", fill)
+            engine = type(exhaustive._fastest_search(puzzle._problem)).__name__
+            found[engine] = sorted(tiling.ids.tolist() for tiling in puzzle.tilings())
+            assert puzzle.count(threads=2) == len(found[engine]) > 0
+        assert found["Bitboard"] == found["Search"]
 
 
 def partition(board):

@@ -124,11 +124,15 @@ class Problem:
     def placements(self) -> Array:
         return self._placed[0]
 
+    @property
+    def placed_shapes(self) -> Array:
+        return self._placed[1]
+
     @cached_property
     def quotas(self) -> Quotas:
         tiles = self.tiles
         most = np.minimum(tiles.most, np.maximum(1, self.area // tiles.sizes))
-        return Quotas(tiles.kinds[self._placed[1]], tiles.sizes, tiles.least, most, self.limited)
+        return Quotas(tiles.kinds[self.placed_shapes], tiles.sizes, tiles.least, most, self.limited)
 
     @cached_property
     def plan(self) -> Decomposition:
@@ -141,7 +145,7 @@ class Problem:
     def codes(self, chosen: Array) -> Array:
         """Lay some placements, among which -1 stands for none."""
         chosen, codes = chosen[chosen >= 0], np.zeros(self.area, np.int32)
-        cells, shapes = self.placements[chosen], self._placed[1][chosen, None]
+        cells, shapes = self.placements[chosen], self.placed_shapes[chosen, None]
         first_parts = self.tiles.first_parts
         codes[cells] = np.minimum(
             first_parts[shapes] + 1 + np.arange(cells.shape[1]), first_parts[shapes + 1]
@@ -152,7 +156,6 @@ class Problem:
 
     def chosen(self, codes: Array) -> Array:
         """Undo `codes`."""
-        is_laid = (
-            codes[self.mask][self.placements[:, 0]] == self.tiles.first_parts[self._placed[1]] + 1
-        )
+        first_codes = self.tiles.first_parts[self.placed_shapes] + 1
+        is_laid = codes[self.mask][self.placements[:, 0]] == first_codes
         return np.flatnonzero(is_laid).astype(np.int32)

@@ -1,8 +1,7 @@
-"""Algorithm X for small regions: a first tiling, all of them, or their number."""
+"""Backtrack in small regions: a first tiling, all of them, or their number."""
 
 from collections import deque
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +12,7 @@ from puzzlecore._core.threads import run_graph
 from puzzlecore._cover.algorithm_x import Search
 from puzzlecore._cover.backtracking import Representatives
 from puzzlecore.polyomino._problem import Problem
+from puzzlecore.polyomino._search.bitboard import Bitboard
 
 MAX_CELLS = 1024
 MAX_KINDS = 224  # whose numbers are limited. With the cells, they fill the engine's sets.
@@ -21,6 +21,11 @@ _PIECE_WORK = 1 << 21  # between two looks at Ctrl-C
 _BATCH = 1024  # tilings
 _PROBES = 24
 _TASKS = 256  # for threads, and for a progress bar
+# A bitboard is several times as fast as Algorithm X on a region that fills this much of its box.
+# It draws level on a blob, and loses where there are arms. It comes late to a flaw at the far end,
+# which costs little only if the tiles are few.
+_LEAST_FILL, _FEW_KINDS = 0.75, 13
+_WORD = 64
 
 
 def suits(problem: Problem) -> bool:
@@ -29,6 +34,20 @@ def suits(problem: Problem) -> bool:
 
 def _search(problem: Problem) -> Search:
     return Search(problem.placements, problem.area, problem.quotas)
+
+
+def _fastest_search(problem: Problem) -> Search | Bitboard:
+    tiles, placements = problem.tiles, problem.placements
+    is_small_jigsaw = tiles.most.max() == 1 and len(tiles.sizes) <= _FEW_KINDS
+    if is_small_jigsaw and len(tiles.shapes) <= _WORD and len(placements):
+        places = [axis - axis.min() for axis in np.nonzero(problem.mask)]
+        across, down = sorted(places, key=np.max)
+        width, height = across.max() + 1, down.max() + 1
+        squares = (down * width + across).astype(np.int32)
+        if problem.area >= _LEAST_FILL * width * height and tiles.reach * (width + 1) < _WORD:
+            shapes = problem.placed_shapes.astype(np.int32)
+            return Bitboard(placements, shapes, tiles.kinds, squares, problem.quotas)
+    return _search(problem)
 
 
 def first(problem: Problem, rng: np.random.Generator, work: int, is_fair: bool) -> Array | bool:
@@ -57,7 +76,7 @@ def _links(shape: tuple[tuple[int, int], ...]) -> int:
 
 
 def batches(problem: Problem, distinct: bool) -> Iterator[Array]:
-    search, picks = _search(problem), None
+    search, picks = _fastest_search(problem), None
     for prefix, motions in _up_to_symmetry(problem):
         search.start(prefix)
         while not search.is_done:
@@ -79,35 +98,41 @@ class _Task:
 
     prefix: tuple[int, ...]
     weight: int
-    search: Search | None = None
     count: int = 0
+
+
+_Job = tuple[_Task, Search | Bitboard]
 
 
 def count(problem: Problem, threads: int) -> int:
     tasks = deque(_Task(prefix, 1 + len(motions)) for prefix, motions in _up_to_symmetry(problem))
-    search = _search(problem)
+    search = _fastest_search(problem)
     for _ in range(_TASKS):
         if len(tasks) < _TASKS:
             search.start((task := tasks.popleft()).prefix)
             below = [_Task((*task.prefix, branch), task.weight) for branch in search.branches()]
             tasks += below or [task]
 
-    def go_on(task: _Task) -> list[_Task]:
-        if task.search is None:
-            task.search = _search(problem)
-            task.search.start(task.prefix)
-        task.count += task.search.count(_PIECE_WORK)
-        if not task.search.is_done:
-            return [task]
-        task.search = None
+    def take_task(search: Search | Bitboard) -> list[_Job]:
+        try:
+            task = waiting.pop()
+        except IndexError:
+            return []
+        search.start(task.prefix)
+        return [(task, search)]
+
+    def go_on(job: _Job) -> list[_Job]:
+        task, search = job
+        task.count += search.count(_PIECE_WORK)
+        if not search.is_done:
+            return [job]
         advance(1)
-        with suppress(IndexError):
-            return [waiting.pop()]
-        return []
+        return take_task(search)
 
     waiting = list(tasks)
+    searches = [search, *(_fastest_search(problem) for _ in range(min(threads, len(tasks)) - 1))]
     with progress.task("counting", len(tasks)) as advance:
-        run_graph(go_on, [waiting.pop() for _ in range(min(threads, len(waiting)))], threads)
+        run_graph(go_on, [job for search in searches for job in take_task(search)], threads)
     return sum(task.weight * task.count for task in tasks)
 
 
