@@ -118,7 +118,7 @@ class Problem:
         cells = numbers.take(firsts[:, None] + tiles.offsets(numbers.shape[1])[parts].T[:, None])
         fitting = np.flatnonzero(cells.min(axis=0) >= 0)
         placements = np.ascontiguousarray(cells.reshape(width, -1).take(fitting, axis=1).T)
-        return placements, fitting % len(tiles.shapes)
+        return placements, (fitting % len(tiles.shapes)).astype(np.int32)
 
     @property
     def placements(self) -> Array:
@@ -137,6 +137,13 @@ class Problem:
     @cached_property
     def plan(self) -> Decomposition:
         return decompose(self.placements, *np.nonzero(self.mask))
+
+    @cached_property
+    def upright_box(self) -> tuple[Array, int, int]:
+        """Each cell's index in the bounding box with its short side across, and those two sides."""
+        across, down = sorted((axis - axis.min() for axis in np.nonzero(self.mask)), key=np.max)
+        height, width = int(down.max()) + 1, int(across.max()) + 1
+        return (down * width + across).astype(np.int32), height, width
 
     @cached_property
     def group(self) -> Array:

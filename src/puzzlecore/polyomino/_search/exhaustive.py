@@ -40,13 +40,9 @@ def _fastest_search(problem: Problem) -> Search | Bitboard:
     tiles, placements = problem.tiles, problem.placements
     is_small_jigsaw = tiles.most.max() == 1 and len(tiles.sizes) <= _FEW_KINDS
     if is_small_jigsaw and len(tiles.shapes) <= _WORD and len(placements):
-        places = [axis - axis.min() for axis in np.nonzero(problem.mask)]
-        across, down = sorted(places, key=np.max)
-        width, height = across.max() + 1, down.max() + 1
-        squares = (down * width + across).astype(np.int32)
-        if problem.area >= _LEAST_FILL * width * height and tiles.reach * (width + 1) < _WORD:
-            shapes = problem.placed_shapes.astype(np.int32)
-            return Bitboard(placements, shapes, tiles.kinds, squares, problem.quotas)
+        squares, height, width = problem.upright_box
+        if problem.area >= _LEAST_FILL * height * width and tiles.reach * (width + 1) < _WORD:
+            return Bitboard(placements, problem.placed_shapes, tiles.kinds, squares, problem.quotas)
     return _search(problem)
 
 
