@@ -96,7 +96,7 @@ def test_the_bitboard_and_algorithm_x_find_the_same_tilings(monkeypatch, piece_w
         Puzzle((3, 10), "pentominoes", each=(0, 1)),
         Puzzle((5, 4), "L5 P5 U5 V5 Y5 I5", each={"U5": 1} | {f"{k}5": (0, 1) for k in "LPVYI"}),
         Puzzle(["###", ".#."], "T4", each=1),
-        Puzzle((8, 8), [Tile(["#" * 7] * 7), Tile(["#" * 8] + ["#"] * 7)], each=1),  # spans a word
+        Puzzle((8, 7), [Tile(["#" * 6] * 7), Tile(["#" * 7] + ["#"] * 7)], each=1),  # spans a word
     ]
     for puzzle in puzzles:
         found = {}
@@ -106,6 +106,11 @@ def test_the_bitboard_and_algorithm_x_find_the_same_tilings(monkeypatch, piece_w
             found[engine] = sorted(tiling.ids.tolist() for tiling in puzzle.tilings())
             assert puzzle.count(threads=2) == len(found[engine]) > 0
         assert found["Bitboard"] == found["Search"]
+
+
+def test_a_demanded_tile_that_fits_nowhere_leaves_no_tiling():
+    puzzle = Puzzle((1, 4), "I4 S4", each={"I4": (0, 1), "S4": 1})
+    assert puzzle.count() == len(list(puzzle.tilings())) == 0
 
 
 def partition(board):

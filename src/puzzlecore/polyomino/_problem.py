@@ -140,9 +140,12 @@ class Problem:
 
     @cached_property
     def upright_box(self) -> tuple[Array, int, int]:
-        """Each cell's index in the bounding box with its short side across, and those two sides."""
+        """Each cell's index in a box, and its height and width.
+
+        It is the bounding box with its short side across, and one more column.
+        """
         across, down = sorted((axis - axis.min() for axis in np.nonzero(self.mask)), key=np.max)
-        height, width = int(down.max()) + 1, int(across.max()) + 1
+        height, width = int(down.max()) + 1, int(across.max()) + 2
         return (down * width + across).astype(np.int32), height, width
 
     @cached_property

@@ -5,7 +5,13 @@ class Bitboard:
     @property
     def is_done(self) -> bool: ...
     def __init__(
-        self, placements: Array, shapes: Array, kinds: Array, squares: Array, quotas: Quotas
+        self,
+        placements: Array,
+        shapes: Array,
+        kinds: Array,
+        squares: Array,
+        width: int,
+        quotas: Quotas,
     ) -> None: ...
     def start(self, prefix: tuple[int, ...]) -> None: ...
     def branches(self) -> list[int]: ...

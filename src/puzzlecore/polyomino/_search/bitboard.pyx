@@ -1,9 +1,9 @@
 """Backtrack on a bitboard, for a narrow region and tiles that are each laid once at most.
 
 The first free square is covered in each way. A set of shapes is a word, and those that fit there
-are the AND of a few: those that stay in the region, those of unused tiles, and for each byte of the
-board ahead, those that avoid its covered squares. That visits more nodes than Algorithm X does,
-but each costs about a fifteenth as much.
+are the AND of a few: those of unused tiles, and for each byte of the board ahead, those that avoid
+its taken squares. A board with a lone free square is dropped. That visits more nodes than
+Algorithm X does, but each costs about a tenth as much.
 """
 
 cimport cython
@@ -26,7 +26,8 @@ cdef class Bitboard:
     """A search that is driven as `algorithm_x.Search` is. Its work is the nodes that it visits.
 
     `shapes` has each placement's shape, `kinds` each shape's kind, and `squares` each cell's place
-    on a grid that is read row by row. There are at most 64 shapes, and none spans over 64 squares.
+    on a grid with rows of `width`, whose last column is empty, so that no shape fits round its
+    edge. There are at most 64 shapes, and none spans over 64 squares.
     """
 
     cdef readonly bint is_done
@@ -34,23 +35,23 @@ cdef class Bitboard:
     cdef const int32_t[::1] squares, shapes
     cdef int32_t[::1] chosen
     cdef int32_t[:, ::1] numbers  # of the placement of each shape at each square
-    cdef uint64_t[::1] inside  # for each square, the shapes that are placed there
-    cdef uint64_t[::1] vacant  # and which of the 64 from it on were free at the start
+    cdef uint64_t[::1] vacant  # for each square, which of the 64 from it on were free at the start
     cdef uint64_t masks[64]  # for each shape, its squares
     cdef uint64_t siblings[64]  # and the shapes of its kind
     cdef uint64_t avoiding[8][256]
-    cdef uint64_t required  # shapes
-    cdef int window_bytes
+    cdef uint64_t placeable, required  # shapes
+    cdef int width, window_bytes
+    cdef uint64_t must_join  # the squares ahead that are lost if no free square is beside them
     cdef Node node
     cdef Node* stack  # of the nodes above it that have untried shapes
     cdef Py_ssize_t height
     cdef bint is_solution
     cdef int64_t work_left
 
-    def __cinit__(self, placements, shapes, const int32_t[::1] kinds, squares, quotas):
+    def __cinit__(self, placements, shapes, const int32_t[::1] kinds, squares, int width, quotas):
         self.placements, self.shapes, self.squares = placements, shapes, squares
-        self.inside, self.vacant = np.zeros((2, squares.max() + 1), np.uint64)
-        self.numbers = np.empty((len(self.inside), len(kinds)), np.int32)
+        self.vacant = np.empty(squares.max() + 1, np.uint64)
+        self.numbers = np.empty((len(self.vacant), len(kinds)), np.int32)
         self.chosen = np.empty(len(squares) // quotas.sizes.min(), np.int32)
         self.stack = <Node*>calloc(len(self.chosen) + 1, sizeof(Node))
         if self.stack == NULL:
@@ -61,6 +62,7 @@ cdef class Bitboard:
             self.required |= <uint64_t>(least[kinds[shape]] > 0) << shape
             for other in range(kinds.shape[0]):
                 self.siblings[shape] |= <uint64_t>(kinds[other] == kinds[shape]) << other
+        self.width, self.must_join = width, ~0ULL >> width if quotas.sizes.min() > 1 else 0
         self.enter_placements()
         self.tabulate_avoiding()
         self.start(())
@@ -78,8 +80,8 @@ cdef class Bitboard:
             for i in range(self.placements.shape[1]):
                 first = min(first, self.squares[cells[i]])
             self.numbers[first, shape] = placement
-            self.inside[first] |= 1ULL << shape
             if not self.masks[shape]:
+                self.placeable |= 1ULL << shape
                 for i in range(self.placements.shape[1]):
                     self.masks[shape] |= 1ULL << self.squares[cells[i]] - first
 
@@ -93,7 +95,7 @@ cdef class Bitboard:
                 clear |= (~self.masks[shape] >> square & 1) << shape
             if ~clear:
                 self.window_bytes = square // 8 + 1
-            table[0] = ~0ULL
+            table[0] = self.placeable
             for lower in range(bit):
                 table[bit + lower] = table[lower] & clear
 
@@ -174,8 +176,10 @@ cdef class Bitboard:
                 return not node.unused & self.required
         step = lowest_bit(ahead)
         node.square, node.covered = node.square + step, node.covered >> step
-        cdef uint64_t taken = node.covered | ~self.vacant[node.square]
-        node.untried = self.inside[node.square] & node.unused
+        ahead = self.vacant[node.square] & ~node.covered
+        cdef uint64_t beside = ahead << 1 | ahead >> 1 | ahead << self.width | ahead >> self.width
+        cdef uint64_t unless_lone = -<uint64_t>(ahead & ~beside & self.must_join == 0)
+        node.untried = node.unused & unless_lone
         for i in range(self.window_bytes):
-            node.untried &= self.avoiding[i][taken >> 8 * i & 0xFF]
+            node.untried &= self.avoiding[i][~ahead >> 8 * i & 0xFF]
         return False

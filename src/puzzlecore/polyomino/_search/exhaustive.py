@@ -41,8 +41,9 @@ def _fastest_search(problem: Problem) -> Search | Bitboard:
     is_small_jigsaw = tiles.most.max() == 1 and len(tiles.sizes) <= _FEW_KINDS
     if is_small_jigsaw and len(tiles.shapes) <= _WORD and len(placements):
         squares, height, width = problem.upright_box
-        if problem.area >= _LEAST_FILL * height * width and tiles.reach * (width + 1) < _WORD:
-            return Bitboard(placements, problem.placed_shapes, tiles.kinds, squares, problem.quotas)
+        if problem.area >= _LEAST_FILL * height * (width - 1) and tiles.reach * (width + 1) < _WORD:
+            shapes = problem.placed_shapes
+            return Bitboard(placements, shapes, tiles.kinds, squares, width, problem.quotas)
     return _search(problem)
 
 
