@@ -32,13 +32,13 @@ typedef struct {
 
 #ifdef HAVE_X86_SIMD
 enum { LANE = BLOCK * BLOCK, NOTHING = 0x80 }; /* a control byte that takes nothing */
-enum { TRACKS = 4 * BLOCK };                   /* the rows and columns of a block, each way round */
+enum { ROWS = 4 * BLOCK };                     /* of a block, in all four of its spins */
 
-/* By target and source: the shuffle that carries one track's cells to another's. */
-static _Alignas(CACHE_LINE) uint8_t controls[TRACKS][TRACKS][LANE];
+/* By target and source: the shuffle that carries one row's cells to another's. */
+static _Alignas(CACHE_LINE) uint8_t controls[ROWS][ROWS][LANE];
 
-/* A strip enters a block at an edge, so the row and the column of that cell tell the tracks apart. */
-static inline size_t track_of(size_t way, size_t first)
+/* Number a row by its first cell. That is at an edge, so the XOR of its coordinates is unique. */
+static inline size_t row_number(size_t way, size_t first)
 {
     return BLOCK * way + (first ^ first / BLOCK) % BLOCK;
 }
@@ -52,14 +52,14 @@ static int place_of(int way, int row, int cell)
 
 static void prepare_controls(void)
 {
-    uint8_t places[TRACKS][BLOCK];
+    uint8_t places[ROWS][BLOCK];
     for (int way = 0; way < 4; way++)
         for (int row = 0; row < BLOCK; row++)
             for (int cell = 0; cell < BLOCK; cell++)
-                places[track_of(way, place_of(way, row, 0))][cell] = place_of(way, row, cell);
+                places[row_number(way, place_of(way, row, 0))][cell] = place_of(way, row, cell);
     memset(controls, NOTHING, sizeof controls);
-    for (int to = 0; to < TRACKS; to++)
-        for (int from = 0; from < TRACKS; from++)
+    for (int to = 0; to < ROWS; to++)
+        for (int from = 0; from < ROWS; from++)
             for (int cell = 0; cell < BLOCK; cell++)
                 controls[to][from][places[to][cell]] = places[from][cell];
 }
@@ -70,15 +70,15 @@ TARGET_AVX2 INLINED void cycle_blocks_avx2(
 {
     uint8_t *at[4];
     ptrdiff_t hops[4], jumps[4];
-    size_t tracks[4];
+    size_t rows[4];
     __m128i sources[4];
     UNROLLED for (int i = 0; i < 4; i++) {
         const uintptr_t first = (uintptr_t)layer->firsts[i], way = layer->ways[i];
-        at[i] = layer->firsts[i] - first % LANE, tracks[i] = track_of(way, first);
+        at[i] = layer->firsts[i] - first % LANE, rows[i] = row_number(way, first);
         hops[i] = spacing->hops[way], jumps[i] = spacing->jumps[way];
     }
     UNROLLED for (int i = 0; i < 4; i++)
-        sources[i] = *(const __m128i *)controls[tracks[i]][tracks[(i + back) % 4]];
+        sources[i] = *(const __m128i *)controls[rows[i]][rows[(i + back) % 4]];
     for (ptrdiff_t left = spacing->tiles; left; left--) {
         if (is_long && left > PREFETCH_TILES)
             UNROLLED for (int i = 0; i < 4; i++)
