@@ -14,6 +14,7 @@ from libc.string cimport memset
 import numpy as np
 
 cimport puzzlecore._native.simd as simd
+from puzzlecore._cover.resumable cimport Resumable
 from puzzlecore._native.simd cimport bit_count, lowest_bit
 from puzzlecore._native.support cimport hashed
 
@@ -52,24 +53,19 @@ cdef struct Level:
 
 
 @cython.final
-cdef class Search:
-    """A search that can be paused. Its *work* is about the words of sets that it has looked at.
+cdef class Search(Resumable):
+    """Placements are tried in the order given. Work is about the words of sets looked at."""
 
-    A solution is a row of placement numbers, padded with -1. They are tried in the order given.
-    """
-
-    cdef readonly bint is_done
-    cdef Py_ssize_t item_count, item_words, depth, floor
+    cdef Py_ssize_t item_count, item_words, floor
     cdef uint64_t single[ITEM_WORDS]  # the items that can be covered only once
     cdef const int32_t[:, ::1] placements
     cdef const int32_t[::1] kinds
     cdef const int64_t[::1] sizes, least, most, items  # for each kind
     cdef int64_t[::1] used
-    cdef int32_t[::1] chosen, numbers
+    cdef int32_t[::1] numbers
     cdef uint64_t[::1] columns, sets
     cdef uint64_t[:, ::1] cells  # of each placement, as a set of items
     cdef Level* levels
-    cdef int64_t work_left
     cdef int simd_level
 
     def __cinit__(self, placements, Py_ssize_t cell_count, quotas):
@@ -81,7 +77,7 @@ cdef class Search:
         self.item_count = cell_count + len(limited)
         self.item_words = (self.item_count + 63) // 64
         assert self.item_words <= ITEM_WORDS
-        self.chosen = np.full(cell_count // quotas.sizes.min(), -1, np.int32)
+        self.chosen = np.empty(cell_count // quotas.sizes.min(), np.int32)
 
         cdef Py_ssize_t words = words_for(len(placements)), i, cell
         self.cells = np.zeros((len(placements), self.item_words), np.uint64)
@@ -112,7 +108,6 @@ cdef class Search:
         free(self.levels)
 
     def start(self, prefix):
-        """Search anew, below some placements that fit together."""
         cdef Py_ssize_t place
         while self.depth:
             self.lift()
@@ -125,32 +120,10 @@ cdef class Search:
         self.floor, self.is_done = self.depth, False
 
     def branches(self):
-        """Just after `start`, return the placements that the search would try first."""
         cdef Level* level = &self.levels[self.depth]
         untried = np.asarray(<uint64_t[:level.matrix.words]>level.untried).astype("<u8")
         places = np.flatnonzero(np.unpackbits(untried.view(np.uint8), bitorder="little"))
         return [level.matrix.numbers[place] for place in places]
-
-    def count(self, int64_t work):
-        """Go on for so much work, and count the solutions."""
-        cdef int64_t count = 0
-        self.work_left = work
-        with nogil:
-            while self.find_solution():
-                count += 1
-        return count
-
-    def next_batch(self, int64_t work, Py_ssize_t most):
-        """Go on for so much work, or to so many solutions, and return them."""
-        cdef int32_t[:, ::1] batch = np.empty((most, len(self.chosen)), np.int32)
-        cdef Py_ssize_t count = 0, i
-        self.work_left = work
-        with nogil:
-            while count < most and self.find_solution():
-                for i in range(self.chosen.shape[0]):
-                    batch[count, i] = self.chosen[i]
-                count += 1
-        return batch.base[:count]
 
     def probe(self, uint64_t seed):
         """Follow one path at random, and return Knuth's estimate of the whole search's work."""
@@ -210,7 +183,6 @@ cdef class Search:
     cdef inline void lift(self) noexcept nogil:
         self.depth -= 1
         self.used[self.kinds[self.chosen[self.depth]]] -= 1
-        self.chosen[self.depth] = -1
 
     cdef inline void branch(self, Level* level) noexcept nogil:
         """Choose the placements to try at a level."""

@@ -1,9 +1,8 @@
 from puzzlecore._core.arguments import Array
 from puzzlecore._cover.quotas import Quotas
+from puzzlecore._cover.resumable import Resumable
 
-class Bitboard:
-    @property
-    def is_done(self) -> bool: ...
+class Bitboard(Resumable):
     def __init__(
         self,
         placements: Array,
@@ -13,7 +12,3 @@ class Bitboard:
         width: int,
         quotas: Quotas,
     ) -> None: ...
-    def start(self, prefix: tuple[int, ...]) -> None: ...
-    def branches(self) -> list[int]: ...
-    def count(self, work: int) -> int: ...
-    def next_batch(self, work: int, most: int) -> Array: ...

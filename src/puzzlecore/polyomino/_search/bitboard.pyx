@@ -12,6 +12,7 @@ from libc.stdlib cimport calloc, free
 
 import numpy as np
 
+from puzzlecore._cover.resumable cimport Resumable
 from puzzlecore._native.simd cimport lowest_bit
 
 
@@ -22,18 +23,16 @@ cdef struct Node:
 
 
 @cython.final
-cdef class Bitboard:
-    """A search that is driven as `algorithm_x.Search` is. Its work is the nodes that it visits.
+cdef class Bitboard(Resumable):
+    """Work is the nodes visited.
 
     `shapes` has each placement's shape, `kinds` each shape's kind, and `squares` each cell's place
     on a grid with rows of `width`, whose last column is empty, so that no shape fits round its
     edge. There are at most 64 shapes, and none spans over 64 squares.
     """
 
-    cdef readonly bint is_done
     cdef const int32_t[:, ::1] placements
     cdef const int32_t[::1] squares, shapes
-    cdef int32_t[::1] chosen
     cdef int32_t[:, ::1] numbers  # of the placement of each shape at each square
     cdef uint64_t[::1] vacant  # for each square, which of the 64 from it on were free at the start
     cdef uint64_t masks[64]  # for each shape, its squares
@@ -46,7 +45,6 @@ cdef class Bitboard:
     cdef Node* stack  # of the nodes above it that have untried shapes
     cdef Py_ssize_t height
     cdef bint is_solution
-    cdef int64_t work_left
 
     def __cinit__(self, placements, shapes, const int32_t[::1] kinds, squares, int width, quotas):
         self.placements, self.shapes, self.squares = placements, shapes, squares
@@ -118,25 +116,6 @@ cdef class Bitboard:
         cdef int i, square = self.node.square
         return [self.numbers[square, i] for i in range(64) if self.node.untried >> i & 1]
 
-    def count(self, int64_t work):
-        cdef int64_t count = 0
-        self.work_left = work
-        with nogil:
-            while self.find_solution():
-                count += 1
-        return count
-
-    def next_batch(self, int64_t work, Py_ssize_t most):
-        cdef int32_t[:, ::1] batch = np.empty((most, len(self.chosen)), np.int32)
-        cdef Py_ssize_t count = 0, i
-        self.work_left = work
-        with nogil:
-            while count < most and self.find_solution():
-                for i in range(self.chosen.shape[0]):
-                    batch[count, i] = self.chosen[i] if i < self.node.depth else -1
-                count += 1
-        return batch.base[:count]
-
     cdef bint find_solution(self) noexcept nogil:
         cdef Node node = self.node
         cdef Node* top = self.stack + self.height
@@ -156,7 +135,7 @@ cdef class Bitboard:
             is_solution = self.lay(&node, shape)
             work_left -= 1
         self.node, self.height, self.work_left = node, top - self.stack, work_left
-        self.is_solution = False
+        self.depth, self.is_solution = node.depth, False
         return is_solution
 
     cdef inline bint lay(self, Node* node, int shape) noexcept nogil:

@@ -11,6 +11,7 @@ from puzzlecore._core.arguments import Array
 from puzzlecore._core.threads import run_graph
 from puzzlecore._cover.algorithm_x import Search
 from puzzlecore._cover.backtracking import Representatives
+from puzzlecore._cover.resumable import Resumable
 from puzzlecore.polyomino._problem import Problem
 from puzzlecore.polyomino._search.bitboard import Bitboard
 
@@ -36,7 +37,7 @@ def _search(problem: Problem) -> Search:
     return Search(problem.placements, problem.area, problem.quotas)
 
 
-def _fastest_search(problem: Problem) -> Search | Bitboard:
+def _fastest_search(problem: Problem) -> Resumable:
     tiles, placements = problem.tiles, problem.placements
     is_small_jigsaw = tiles.most.max() == 1 and len(tiles.sizes) <= _FEW_KINDS
     if is_small_jigsaw and len(tiles.shapes) <= _WORD and len(placements):
@@ -98,7 +99,7 @@ class _Task:
     count: int = 0
 
 
-_Job = tuple[_Task, Search | Bitboard]
+_Job = tuple[_Task, Resumable]
 
 
 def count(problem: Problem, threads: int) -> int:
@@ -110,7 +111,7 @@ def count(problem: Problem, threads: int) -> int:
             below = [_Task((*task.prefix, branch), task.weight) for branch in search.branches()]
             tasks += below or [task]
 
-    def take_task(search: Search | Bitboard) -> list[_Job]:
+    def take_task(search: Resumable) -> list[_Job]:
         try:
             task = waiting.pop()
         except IndexError:
