@@ -53,6 +53,7 @@ static inline void prefetch(const void *address)
 {
 #ifdef __GNUC__
     __builtin_prefetch(address);
+    __asm__ volatile(""); /* or GCC drops the calls to a function that does nothing but prefetch */
 #endif
 }
 
