@@ -72,17 +72,21 @@ cdef struct Scan:
     Vector worklist
 
 
+cdef inline uint64_t failing(Grid grid, Py_ssize_t cell) noexcept nogil:
+    """Return the near placements, live or not, that would strand a cell that needs a tile."""
+    cdef unsigned options = options_of(grid, cell)
+    cdef uint64_t needs_tile = grid.cells[cell] & (FREE | SECONDARY) == FREE
+    return OVERLAPPING[0][options & 255] & OVERLAPPING[1][options >> 8] & -needs_tile
+
+
 cdef inline int probe(Board board, Grid grid, Py_ssize_t cell, Scan* scan) except -1 nogil:
     """Rule out what would strand a cell, and return whether it has an option left."""
-    if grid.cells[cell] & (FREE | SECONDARY) != FREE:
-        return True
-    cdef unsigned options = options_of(grid, cell)
-    cdef uint64_t failed = OVERLAPPING[0][options & 255] & OVERLAPPING[1][options >> 8]
+    cdef uint64_t failed = failing(grid, cell)
     cdef Py_ssize_t box, affected
     cdef int bit, flip
     if not failed:
         return True
-    if not options:
+    if not options_of(grid, cell):
         return False
     failed &= live_near(grid, cell)
     while failed:
@@ -106,23 +110,35 @@ cdef inline bint are_eight_untroubled(Grid grid, Py_ssize_t cell) noexcept nogil
     )
 
 
+cdef inline uint64_t find_suspects(Grid grid, Py_ssize_t first, int count) noexcept nogil:
+    """Return a bit for each of up to 64 cells that is worth probing, without a branch on each."""
+    cdef uint64_t suspects = 0
+    cdef int eight, bit
+    for eight in range(0, count, 8):
+        if not are_eight_untroubled(grid, first + eight):
+            for bit in range(8):
+                suspects |= <uint64_t>(failing(grid, first + eight + bit) != 0) << eight + bit
+    return suspects & ~0ULL >> 64 - count
+
+
 cdef Py_ssize_t prune_cells(Board board, Scan* scan) except -2 nogil:
     cdef Grid grid = board.grid
-    cdef Py_ssize_t eight, seen, cell
-    for eight in range(scan.next, scan.stop, 8):
-        if eight % SIGNAL_INTERVAL < 8 <= eight:
+    cdef Py_ssize_t first, cell
+    cdef uint64_t suspects
+    while (first := scan.next) < scan.stop:
+        if first % SIGNAL_INTERVAL < 64 <= first:
             check_signals()
-        if are_eight_untroubled(grid, eight):
-            continue
-        for seen in range(eight, min(eight + 8, scan.stop)):
-            scan.next = seen + 1
-            if not probe(board, grid, seen, scan):
-                return seen
-            while scan.worklist.length:
+        scan.next = min(first + 64, scan.stop)
+        suspects = find_suspects(grid, first, scan.next - first)
+        while suspects or scan.worklist.length:
+            if scan.worklist.length:
                 scan.worklist.length -= 1
                 cell = scan.worklist.items[scan.worklist.length]
-                if not probe(board, grid, cell, scan):
-                    return cell
+            else:
+                cell = first + lowest_bit(suspects)
+                suspects &= suspects - 1
+            if not probe(board, grid, cell, scan):
+                return cell
     return NONE_STRANDED
 
 

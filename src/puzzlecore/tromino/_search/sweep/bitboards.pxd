@@ -39,7 +39,7 @@ cdef inline uint64_t bitboard(
     cdef uint64_t board = 0
     cdef int row
     for row in range(rows):
-        board |= gathered(load_word(centre + (row - 3) * stride - 3) // flag) << 8 * row
+        board |= gathered(load_word(centre + (row - 3) * stride - 3) >> lowest_bit(flag)) << 8 * row
     return board
 
 

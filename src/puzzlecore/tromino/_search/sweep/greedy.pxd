@@ -27,6 +27,7 @@ cdef struct Tables:
     uint64_t tile[16]  # for each option
     uint64_t beside[16]  # the cells that share an edge with that
     uint64_t fitting[512]  # for each set of the middle 3x3 cells, 1 if the tile lies on them
+    uint64_t nibbles[256]  # for each set of eight options, 1 if it is among them
     uint64_t touching[5][32]  # for each set of cells in a row of the 5x5, how many are beside it
     uint64_t around[64]  # for each cell of a square, itself and those that touch it
 
@@ -43,6 +44,9 @@ cdef inline void tabulate(Tables* tables) noexcept:
     cdef int bit
     for bit in range(64):
         tables.around[bit] = spread(Edges(0, ~0ULL), spread(Edges(~0ULL, 0), 1ULL << bit))
+    for bit in range(8):
+        for cells in range(256):
+            tables.nibbles[cells] |= (cells >> bit & 1) << 4 * bit
     for option in range(16):
         tile = cells_of(1ULL << CENTRE - to_corner(8, option_own(option)), option_missing(option))
         tables.tile[option], tables.beside[option] = tile, spread(Edges(~0ULL, ~0ULL), tile) ^ tile
@@ -72,14 +76,14 @@ cdef inline int greedy_option(
     """Choose among the `live` options that fit, if there are any. `noise` breaks near ties."""
     cdef uint64_t options = tables.fitting[three_by_three(free)], costs = noise & NOISE_BITS
     cdef int row, option, first = NO_OPTION
+    options &= tables.nibbles[live & 255] | tables.nibbles[live >> 8] << 32
     for row in range(5):
         costs += tables.touching[row][free >> 8 * row + 9 & 31]
     while options:
         option = cheapest(options, costs)
-        if live >> option & 1:
-            if not stranded(free ^ tables.tile[option]) & tables.beside[option]:
-                return option
-            first = option if first == NO_OPTION else first
+        if not stranded(free ^ tables.tile[option]) & tables.beside[option]:
+            return option
+        first = option if first == NO_OPTION else first
         options ^= 1ULL << 4 * option
     return first
 

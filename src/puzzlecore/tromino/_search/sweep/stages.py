@@ -4,17 +4,16 @@ Each stage gives the same board on any number of threads.
 """
 
 from collections.abc import Callable
-from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, pairwise
+from itertools import pairwise, takewhile
 
 import numpy as np
 
 from puzzlecore._core import progress
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import require_memory
-from puzzlecore._core.threads import map_ordered, run_all, run_graph
+from puzzlecore._core.threads import run_all, run_graph
 from puzzlecore._core.words import with_article
 from puzzlecore._grids.shapes import Cell, board_name, box_round, box_shape
 from puzzlecore.tromino._search.board import PADDING, Board
@@ -111,10 +110,16 @@ def _loaded(problem: Problem, threads: int) -> Board:
 
 def _prune(board: Board, threads: int) -> Cell | None:
     tops = range(0, board.rows, max(_LOWEST_BAND, _BAND_CELLS // board.cols))
-    bands = pairwise([*tops, board.rows])
-    with closing(map_ordered(lambda band: prune(board, *band), bands, threads)) as in_bands:
-        in_seams = (prune_seam(board, top) for top in tops[1:])
-        return next(filter(None, chain(in_bands, in_seams)), None)
+    stranded: list[Cell] = []
+
+    def prune_band(band: tuple[int, int]) -> None:
+        if cell := prune(board, *band):
+            stranded.append(cell)
+
+    # Bands are taken in order, so the first that strands a cell is reached on any threads.
+    run_all(prune_band, takewhile(lambda _: not stranded, pairwise([*tops, board.rows])), threads)
+    in_seams = filter(None, (prune_seam(board, top) for top in tops[1:]))
+    return min(stranded) if stranded else next(in_seams, None)
 
 
 def _ordered(board: Board, has_secondary: bool, settings: Settings) -> Order:

@@ -14,7 +14,7 @@ from puzzlecore.tromino._search.board cimport REQUIRED, SECONDARY, Board, Grid, 
 from puzzlecore.tromino._search.cdcl.solver cimport SATISFIABLE, retile_by_cdcl
 from puzzlecore.tromino._search.sweep.bitboards cimport flagged, retile_by_backtracking, scattered
 from puzzlecore.tromino._search.sweep.greedy cimport (
-    Surroundings, Tables, lay_greedily, look_round, tabulate,
+    REACH, Surroundings, Tables, lay_greedily, look_round, tabulate,
 )
 from puzzlecore.tromino._search.sweep.links cimport SQUARE, Edges, first_cell, spread
 from puzzlecore.tromino._search.sweep.ordering cimport DISTRICT, Flood, Order
@@ -132,8 +132,10 @@ cdef class Sweep:
         cdef Grid grid = self.board.grid
         cdef Py_ssize_t row, cell = first_cell(self.order.links, square)
         prefetch(&self.order.links.squares[square])
-        for row in range(SQUARE):
-            prefetch(grid.cells + cell + row * grid.stride)
+        for row in range(-REACH, SQUARE + REACH):
+            prefetch(grid.cells + cell + row * grid.stride - REACH)
+            prefetch(grid.cells + cell + row * grid.stride + SQUARE + REACH)
+        for row in range(-1, SQUARE):
             prefetch(grid.live + cell + row * grid.stride)
 
     cdef inline bint sweep(self, Visit* visit, Flood flood) except -1 nogil:
