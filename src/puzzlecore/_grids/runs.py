@@ -110,9 +110,18 @@ class Components:
         return np.bincount(self.numbers_at(keys), minlength=len(self.areas))
 
     def mask(self, which: Array, shape: Cell) -> Array:
-        """Mask the cells of some components, whose runs are each one row high."""
+        """Mask the cells of some components."""
+        return painted(shape, *self._flat_runs(which, shape[1]))
+
+    def copy(self, which: Array, source: Array, target: Array) -> None:
+        """Copy the values on the cells of some components, between contiguous arrays."""
+        starts, lengths = self._flat_runs(which, source.shape[1])
+        copy_runs(source.reshape(-1), starts, target.reshape(-1), starts, lengths)
+
+    def _flat_runs(self, which: Array, cols: int) -> tuple[Array, Array]:
+        """Return the flat indices and the lengths of runs, which must each be one row high."""
         rows, starts, stops = (values[which[self._numbers]] for values in self._runs)
-        return painted(shape, rows * shape[1] + starts, stops - starts)
+        return rows * cols + starts, stops - starts
 
     def area(self, number: int) -> int:
         return int(self.areas[number])

@@ -72,6 +72,10 @@ cdef inline Py_ssize_t to_neighbour(Py_ssize_t stride, int direction) noexcept n
     return length if direction >= RIGHT else -length
 
 
+cdef inline int opposite(int direction) noexcept nogil:
+    return DOWN - direction
+
+
 cdef inline uint8_t fitting(const uint8_t* upper, const uint8_t* lower) noexcept nogil:
     """Return the placements that fit on the free cells of a box, given its two rows."""
     cdef uint8_t both_upper = upper[0] & upper[1] & FREE, both_lower = lower[0] & lower[1] & FREE

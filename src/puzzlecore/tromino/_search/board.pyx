@@ -1,8 +1,13 @@
 """A region as a search sees it: two bytes for each cell, which board.pxd explains."""
 
+from libc.stdlib cimport free
+
 import numpy as np
 
-from puzzlecore._native.simd cimport CACHE_LINE
+from puzzlecore._grids.keys import NO_KEYS, keys_of
+
+from puzzlecore._native.simd cimport CACHE_LINE, load_word
+from puzzlecore._native.support cimport Vector, append
 
 
 cdef enum:
@@ -53,6 +58,23 @@ cdef class Board:
     def read_codes(self, Py_ssize_t top, out):
         """Write the codes of the rows from `top` on. A cell without a tile gets 0."""
         np.bitwise_and(self._cells(top, top + len(out)), np.uint8(CODE), out=out)
+
+    def cells_left(self):
+        """Return the keys of the cells that have no tile, though they are not secondary."""
+        cdef Vector left = Vector(NULL, 0, 0)
+        cdef Py_ssize_t eight, cell, stride = self.grid.stride
+        cdef const uint8_t* cells = self.grid.cells
+        try:
+            with nogil:
+                for eight in range(0, self.rows * stride, 8):
+                    if load_word(cells + eight) & 0x0101010101010101ULL * FREE:
+                        for cell in range(eight, eight + 8):
+                            if cells[cell] & (FREE | SECONDARY) == FREE:
+                                append(&left, cell)
+            found = np.asarray(<Py_ssize_t[:left.length]>left.items) if left.length else NO_KEYS
+            return keys_of(*np.divmod(found, stride))
+        finally:
+            free(left.items)
 
     def cut_out(self, box, bint requires_all=False):
         """Return the board that a window makes when the tiles that lie wholly in it are lifted.

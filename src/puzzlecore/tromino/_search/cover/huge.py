@@ -91,8 +91,8 @@ def _left_in(plots: Array, board: Punctured, settings: Settings) -> Array:
         secondary = inside.copy()
         secondary[:, 1:-2, 1:-2] = False
         problem = Problem(inside.reshape(-1, _PITCH), secondary.reshape(-1, _PITCH))
-        codes = cover_most(problem, settings)[0].reshape(inside.shape)
-        plot, rows, cols = np.nonzero(inside & ~secondary & (codes == 0))
+        rows, cols = rows_and_cols(cover_most(problem, settings).left)
+        plot, rows = np.divmod(rows, _PITCH)
         found.append(keys_of(corners[0, plot] + rows, corners[1, plot] + cols))
     return united(*found)
 

@@ -5,14 +5,14 @@ import math
 import numpy as np
 
 from puzzlecore._core.arguments import Array
-from puzzlecore._grids.footprints import Footprint
-from puzzlecore._grids.keys import keys_in, rows_and_cols
+from puzzlecore._grids.footprints import Bitmap, Footprint
+from puzzlecore._grids.keys import keys_in, rows_and_cols, united
 from puzzlecore._grids.runs import Components
 from puzzlecore._grids.shapes import bands_of
 from puzzlecore.tromino._search.cover import windows
 from puzzlecore.tromino._search.cover.allowance import Allowance
 from puzzlecore.tromino._search.cover.parts import LEVELS, Parts
-from puzzlecore.tromino._search.proofs.windows import Mask, Problem
+from puzzlecore.tromino._search.proofs.windows import Problem
 from puzzlecore.tromino._search.sweep.stages import Settings, cover_most
 
 _CELLS_PER_STATE = 8  # of a board, that take as long to sweep as a state to look up
@@ -23,8 +23,7 @@ _PATIENCE = 8  # passes in a row that gain nothing, for each unit of effort
 
 def cover(cells: Footprint, settings: Settings) -> tuple[Array, int]:
     """Return the codes of tiles on most cells, and a number of cells that any tiles must leave."""
-    codes, surplus = cover_most(Problem(cells), settings, is_hasty=True)
-    left = _left_in(cells, codes)
+    codes, left, surplus = cover_most(Problem(cells), settings, is_hasty=True)
     if len(left) == surplus:
         return codes, surplus
     best = _Best(cells, codes, Components.linked(cells), left)
@@ -35,7 +34,7 @@ def cover(cells: Footprint, settings: Settings) -> tuple[Array, int]:
     return codes, int(best.least.sum())
 
 
-def _left_in(cells: Mask, codes: Array) -> Array:
+def _left_in(cells: Array, codes: Array) -> Array:
     bands = bands_of((codes.shape[0], codes.shape[1]))
     return np.concatenate([keys_in(cells[b] & (codes[b] == 0), b[0].start) for b in bands])
 
@@ -78,19 +77,17 @@ class _Best:
 
     def _sweep_round(self, parts: Parts, settings: Settings) -> Array:
         """Sweep the open components but for the parts' holes. Return the other cells left."""
-        rest, (laid, tiles) = self._mask(self.is_open), parts.tiles()
-        rest[rows_and_cols(parts.holes)] = rest[rows_and_cols(laid)] = False
-        codes, _ = cover_most(Problem(rest), settings)
-        left = _left_in(rest, codes)
+        laid, tiles = parts.tiles()
+        codes, left, _ = cover_most(Problem(self._open_but(united(parts.holes, laid))), settings)
         codes[rows_and_cols(laid)] = tiles
         totals = self._components.tally(parts.holes) + self._components.tally(left)
         is_better = self.is_open & (totals < self.fewest)
-        np.copyto(self._codes, codes, where=self._mask(is_better))
+        self._components.copy(is_better, codes, self._codes)
         self.fewest[is_better] = totals[is_better]
         return left
 
     def retile_windows(self, allowance: Allowance, patience: int) -> None:
-        mask, fewest, last_gain = self._mask(self.is_open), math.inf, 0
+        mask, fewest, last_gain = self._open_mask(), math.inf, 0
         least = self.least[self.is_open].sum()
         for number, side in enumerate(_SIDES):
             left = _left_in(mask, self._codes)
@@ -100,5 +97,10 @@ class _Best:
                 break
             windows.retile(mask, self._codes, left, side, (5 * number, 7 * number), allowance)
 
-    def _mask(self, which: Array) -> Array:
-        return self._components.mask(which, self._cells.shape)
+    def _open_mask(self) -> Array:
+        return self._components.mask(self.is_open, self._cells.shape)
+
+    def _open_but(self, keys: Array) -> Bitmap:
+        mask = self._open_mask()
+        mask[rows_and_cols(keys)] = False
+        return Bitmap.of(mask)

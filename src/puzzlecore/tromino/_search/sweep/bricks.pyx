@@ -14,7 +14,7 @@ import numpy as np
 from puzzlecore._native.support cimport check_signals
 from puzzlecore._native.union_find cimport unite
 from puzzlecore.tromino._search.board cimport (
-    BRICKS, FREE, OPEN, REQUIRED, ROUGH, BLOCK, SECONDARY, Board, Grid, to_neighbour,
+    BRICKS, FREE, OPEN, REQUIRED, ROUGH, BLOCK, SECONDARY, Board, Grid, opposite, to_neighbour,
 )
 
 
@@ -60,7 +60,8 @@ def open_corridors(Board board):
     cdef uint8_t* kinds = &board.blocks[0, 0]
     cdef Py_ssize_t width = board.blocks.shape[1], count = board.blocks.shape[0] * width
     cdef Py_ssize_t block, row, col
-    cdef Py_ssize_t[:, ::1] scratch = np.empty((3, count), np.intp)
+    cdef Py_ssize_t[:, ::1] scratch = np.empty((2, count), np.intp)
+    cdef uint8_t[::1] ways_back = np.zeros(count, np.uint8)
     with nogil:
         for block in range(count):
             if kinds[block] == ROUGH:
@@ -68,47 +69,68 @@ def open_corridors(Board board):
                     for col in range(-1, 2):
                         if kinds[block + row * width + col] == BRICKS:
                             kinds[block + row * width + col] = OPEN
-        connect(kinds, width, count, &scratch[0, 0], &scratch[1, 0], &scratch[2, 0])
+        connect(Blocks(kinds, &ways_back[0], &scratch[0, 0], width), count, &scratch[1, 0])
 
 
-cdef int connect(
-    uint8_t* kinds, Py_ssize_t width, Py_ssize_t count,
-    Py_ssize_t* queue, Py_ssize_t* came_from, Py_ssize_t* parents,
-) except -1 nogil:
-    """Search breadth first from all open blocks. Where two components meet, open both paths."""
-    cdef Py_ssize_t block, near, head = 0, tail = 0
+cdef struct Blocks:
+    # Each pointer is to a value for every block.
+    uint8_t* kinds
+    uint8_t* ways_back  # 0 until a block of bricks is reached, and then 1 more than a direction
+    Py_ssize_t* parents  # of disjoint sets
+    Py_ssize_t width
+
+
+cdef int connect(Blocks blocks, Py_ssize_t count, Py_ssize_t* queue) except -1 nogil:
+    """Search breadth first from all open patches. Where two meet, open both paths."""
+    cdef Py_ssize_t* parents = blocks.parents
+    cdef Py_ssize_t block, near, head = 0, tail = 0, patches = 0
     cdef int direction
     for block in range(count):
-        came_from[block] = -1
-        if kinds[block] == OPEN:
-            came_from[block] = parents[block] = queue[tail] = block
-            tail += 1
-    cdef Py_ssize_t components = tail
-    while head < tail and components > 1:
+        if blocks.kinds[block] == OPEN:
+            patches += add_to_patch(blocks, block)
+            queue[tail] = block
+            tail += touches_bricks(blocks, block)
+    while head < tail and patches > 1:
         block = queue[head]
         head += 1
         if head % SIGNAL_INTERVAL == 0:
             check_signals()
         for direction in range(4):
-            near = block + to_neighbour(width, direction)
-            if kinds[near] < OPEN:
+            near = block + to_neighbour(blocks.width, direction)
+            if blocks.kinds[near] < OPEN:
                 continue
-            if came_from[near] < 0:
-                came_from[near], parents[near], queue[tail] = block, parents[block], near
+            if blocks.kinds[near] == BRICKS and not blocks.ways_back[near]:
+                blocks.ways_back[near] = 1 + opposite(direction)
+                parents[near], queue[tail] = parents[block], near
                 tail += 1
             elif parents[near] != parents[block] and unite(parents, block, near):
-                components -= 1
-                open_path(kinds, came_from, block)
-                open_path(kinds, came_from, near)
+                patches -= 1
+                open_path(blocks, block)
+                open_path(blocks, near)
     return 0
 
 
-cdef inline void open_path(
-    uint8_t* kinds, const Py_ssize_t* came_from, Py_ssize_t block
-) noexcept nogil:
-    while kinds[block] == BRICKS:
-        kinds[block] = OPEN
-        block = came_from[block]
+cdef inline int add_to_patch(Blocks blocks, Py_ssize_t block) noexcept nogil:
+    """Join an open block to those before it. Return the change in the number of patches."""
+    cdef Py_ssize_t above = block - blocks.width
+    cdef bint is_first = blocks.kinds[block - 1] != OPEN
+    blocks.parents[block] = block if is_first else blocks.parents[block - 1]
+    if blocks.kinds[above] == OPEN and (is_first or blocks.kinds[above - 1] != OPEN):
+        return is_first - unite(blocks.parents, above, block)
+    return is_first
+
+
+cdef inline bint touches_bricks(Blocks blocks, Py_ssize_t block) noexcept nogil:
+    cdef int direction, found = False
+    for direction in range(4):
+        found |= blocks.kinds[block + to_neighbour(blocks.width, direction)] == BRICKS
+    return found
+
+
+cdef inline void open_path(Blocks blocks, Py_ssize_t block) noexcept nogil:
+    while blocks.kinds[block] == BRICKS:
+        blocks.kinds[block] = OPEN
+        block += to_neighbour(blocks.width, blocks.ways_back[block] - 1)
 
 
 def lay(Board board, Py_ssize_t first, Py_ssize_t stop):

@@ -1,7 +1,7 @@
 # The board in *squares* of 8x8 cells, each of which has bitboards: bit 8 * row + column is a cell.
 
 cimport cython
-from libc.stdint cimport int32_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint64_t
 
 from puzzlecore.tromino._search.board cimport Board
 
@@ -31,6 +31,7 @@ cdef struct Square:
 cdef class Links:
     cdef Board board
     cdef Square* squares  # in reading order, after an empty row
+    cdef uint8_t[::1] has_cells  # for each, so that a scan need not load the empty ones
     cdef readonly Py_ssize_t rows, cols
     cdef object memory
 

@@ -27,6 +27,7 @@ cdef class Links:
         self.memory = np.zeros(((self.rows + 1) * self.cols + 1) * sizeof(Square), np.uint8)
         cdef uint8_t[::1] memory = self.memory
         self.squares = <Square*>&memory[-<size_t>&memory[0] % CACHE_LINE] + self.cols
+        self.has_cells = np.zeros(self.rows * self.cols, np.uint8)
 
     def find(self, Py_ssize_t top, Py_ssize_t bottom):
         cdef Grid grid = self.board.grid
@@ -40,7 +41,7 @@ cdef class Links:
                     free = flagged(grid, first, FREE)
                     if free:
                         square = &self.squares[row * self.cols + col]
-                        square.unordered = free
+                        square.unordered, self.has_cells[row * self.cols + col] = free, True
                         find_edges(square, grid.live + first, grid.stride)
 
 

@@ -71,7 +71,7 @@ cdef class Order:
         cdef int32_t index
         cdef uint64_t cells
         for index in range(self.links.rows * self.cols):
-            if self.links.squares[index].unordered:
+            if self.links.has_cells[index]:
                 cells = flagged(grid, first_cell(self.links, index), SECONDARY)
                 self.enqueue(STRONGLY, index, cells)
         return self.finish_component()
@@ -89,6 +89,8 @@ cdef class Order:
             for row in range(top, min(top + DISTRICT, rows)):
                 for col in range(left, min(left + DISTRICT, self.cols)):
                     index = row * self.cols + col
+                    if not self.links.has_cells[index]:
+                        continue
                     while roots := eroded(self.links.squares[index].unordered, depth):
                         self.order_component(index, roots & -roots)
         return 0

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise, takewhile
+from typing import NamedTuple
 
 import numpy as np
 
@@ -58,18 +59,24 @@ def solve(problem: Problem, settings: Settings) -> Array:
         if refuted.focus and not refuted.cut and max(box_shape(refuted.window)) > _PLAIN_TO_SEE:
             problem.try_cut(refuted.focus)  # which is easier for a person to check
         raise
+    del order  # whose memory then serves for the codes
     return _codes(board, settings.threads)
 
 
-def cover_most(problem: Problem, settings: Settings, is_hasty: bool = False) -> tuple[Array, int]:
-    """Return the codes of tiles on most cells, and a number of cells that any tiles must leave.
+class Cover(NamedTuple):
+    codes: Array
+    left: Array  # the keys of the cells that needed a tile and got none
+    surplus: int  # any tiles leave at least so many
 
-    Pruning assumes that all cells get covered, so it is left out.
-    """
+
+def cover_most(problem: Problem, settings: Settings, is_hasty: bool = False) -> Cover:
+    """Lay tiles on most cells. Pruning assumes that all get covered, so it is left out."""
     board = _loaded(problem, settings.threads)
     order = _ordered(board, problem.secondary is not None, settings)
     _sweep(order, settings, None, is_hasty)
-    return _codes(board, settings.threads), order.surplus
+    surplus = order.surplus
+    del order  # whose memory then serves for the codes
+    return Cover(_codes(board, settings.threads), board.cells_left(), surplus)
 
 
 def _restart(board: Board, seed: int) -> Array | None:
