@@ -17,7 +17,7 @@ WORKERS = min(os.cpu_count() or 1, 32)  # Windows refuses a pool of over 61 proc
 # Optimising is most of the build, so a module gets no more of it than its loops can use:
 # -O1 if it only sets things up, -O2 if it waits on memory as it follows links, or else -O3.
 SETTING_UP = {"blank_text", "cython_runtime", "layout", "library", "lookups", "simd"}
-FOLLOWING_LINKS = {"ordering", "run_loops", "successors", "tours", "turns", "walks"}
+FOLLOWING_LINKS = {"run_loops", "successors", "tours", "turns", "walks"}
 
 
 def flags_for(module: str) -> list[str]:

@@ -59,17 +59,25 @@ def open_corridors(Board board):
     """Open the neighbours of rough blocks, and then the corridors."""
     cdef uint8_t* kinds = &board.blocks[0, 0]
     cdef Py_ssize_t width = board.blocks.shape[1], count = board.blocks.shape[0] * width
-    cdef Py_ssize_t block, row, col
     cdef Py_ssize_t[:, ::1] scratch = np.empty((2, count), np.intp)
-    cdef uint8_t[::1] ways_back = np.zeros(count, np.uint8)
+    cdef uint8_t[:, ::1] marks = np.zeros((2, count), np.uint8)
     with nogil:
-        for block in range(count):
-            if kinds[block] == ROUGH:
-                for row in range(-1, 2):
-                    for col in range(-1, 2):
-                        if kinds[block + row * width + col] == BRICKS:
-                            kinds[block + row * width + col] = OPEN
-        connect(Blocks(kinds, &ways_back[0], &scratch[0, 0], width), count, &scratch[1, 0])
+        open_beside_rough(kinds, width, count, &marks[0, 0])
+        connect(Blocks(kinds, &marks[1, 0], &scratch[0, 0], width), count, &scratch[1, 0])
+
+
+cdef void open_beside_rough(
+    uint8_t* kinds, Py_ssize_t width, Py_ssize_t count, uint8_t* beside
+) noexcept nogil:
+    """Dilate along the rows, and then down the columns. Both loops are vectorised."""
+    cdef Py_ssize_t i
+    for i in range(1, count - 1):
+        beside[i] = (kinds[i - 1] == ROUGH) | (kinds[i] == ROUGH) | (kinds[i + 1] == ROUGH)
+    for i in range(width, count - width):
+        kinds[i] = (
+            OPEN if (kinds[i] == BRICKS) & (beside[i - width] | beside[i] | beside[i + width])
+            else kinds[i]
+        )
 
 
 cdef struct Blocks:

@@ -30,7 +30,7 @@ cdef struct Square:
 @cython.final
 cdef class Links:
     cdef Board board
-    cdef Square* squares  # in reading order, after an empty row
+    cdef Square* squares  # in reading order, between two empty rows
     cdef uint8_t[::1] has_cells  # for each, so that a scan need not load the empty ones
     cdef readonly Py_ssize_t rows, cols
     cdef object memory

@@ -24,7 +24,7 @@ cdef class Links:
         self.rows, self.cols = (board.rows - 1) // SQUARE + 1, (board.cols - 1) // SQUARE + 1
         if self.cols > ALIASING_FROM:
             self.cols += (ALIASING_FROM // 4 - self.cols) & ALIASING_FROM // 2 - 1
-        self.memory = np.zeros(((self.rows + 1) * self.cols + 1) * sizeof(Square), np.uint8)
+        self.memory = np.zeros(((self.rows + 2) * self.cols + 1) * sizeof(Square), np.uint8)
         cdef uint8_t[::1] memory = self.memory
         self.squares = <Square*>&memory[-<size_t>&memory[0] % CACHE_LINE] + self.cols
         self.has_cells = np.zeros(self.rows * self.cols, np.uint8)

@@ -43,5 +43,6 @@ cdef class Order:
     cdef int visit_weakly(self, Py_ssize_t district) except -1 nogil
     cdef int visit(self, Py_ssize_t district) except -1 nogil
     cdef int flood(self, int32_t index) except -1 nogil
-    cdef int cross(self, int32_t index, uint64_t linked, uint64_t strong) except -1 nogil
-    cdef int enqueue(self, int kind, int32_t index, uint64_t cells) except -1 nogil
+    cdef int enqueue_beyond(self, int32_t index, uint64_t cells) except -1 nogil
+    cdef int enqueue(self, int32_t index, uint64_t cells) except -1 nogil
+    cdef int list_square(self, int kind, int32_t index) except -1 nogil

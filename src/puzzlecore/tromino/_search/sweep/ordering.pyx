@@ -34,6 +34,12 @@ cdef enum:
     SIGNAL_INTERVAL = 1 << 16  # floods between two looks at Ctrl-C
 
 
+cdef struct Reach:
+    # Cells of a square that is so many away, which a flood reaches, and those that it may strongly.
+    int32_t step
+    uint64_t linked, strong
+
+
 @cython.final
 cdef class Order:
     """The order of a board's free cells. A `seed` other than 0 chooses other roots.
@@ -73,7 +79,7 @@ cdef class Order:
         for index in range(self.links.rows * self.cols):
             if self.links.has_cells[index]:
                 cells = flagged(grid, first_cell(self.links, index), SECONDARY)
-                self.enqueue(STRONGLY, index, cells)
+                self.enqueue(index, cells)
         return self.finish_component()
 
     cdef int start_components(self, int depth, uint64_t seed) except -1 nogil:
@@ -97,7 +103,7 @@ cdef class Order:
 
     cdef int order_component(self, int32_t index, uint64_t root) except -1 nogil:
         cdef Py_ssize_t start = self.flood_count, area = -self.length
-        self.enqueue(STRONGLY, index, root)
+        self.enqueue(index, root)
         self.finish_component()
         area += self.length
         self.surplus += area % 3
@@ -123,7 +129,7 @@ cdef class Order:
         while (index := queue.first[district]) != NONE:
             square = &self.links.squares[index]
             while cells := square.waiting[WEAKLY] & square.unordered:
-                self.enqueue(STRONGLY, index, cells & -cells)
+                self.enqueue(index, cells & -cells)
                 self.visit(district)
             square.waiting[WEAKLY], queue.first[district] = 0, square.next[WEAKLY]
         return 0
@@ -157,40 +163,52 @@ cdef class Order:
         self.length += bit_count(cells)
         if self.flood_count % SIGNAL_INTERVAL == 0:
             check_signals()
+        return self.enqueue_beyond(index, cells)
 
+    cdef inline int enqueue_beyond(self, int32_t index, uint64_t cells) except -1 nogil:
+        """Enqueue what is linked to some cells of a square, in it and in the four beside it."""
+        cdef Square* square = &self.links.squares[index]
+        cdef const Square* above = square - self.cols
+        cdef const Square* before = square - 1
         # The cells at each border, as seen from the square on its other side.
         cdef uint64_t top = cells << 56, left = (cells & FIRST_COLUMN) << 7
         cdef uint64_t bottom = cells >> 56, right = (cells & LAST_COLUMN) >> 7
-        cdef const Square* above = square - self.cols
-        cdef const Square* before = square - 1
-        self.enqueue(WEAKLY, index, spread(square.linked, cells))
-        self.cross(index - self.cols, top & above.linked.down, above.strong.down)
-        self.cross(index - 1, left & before.linked.right, before.strong.right)
-        self.cross(index + 1, right & square.linked.right >> 7, square.strong.right >> 7)
-        self.cross(index + self.cols, bottom & square.linked.down >> 56, square.strong.down >> 56)
+        cdef Reach near[5]
+        near[0] = Reach(0, spread(square.linked, cells), 0)
+        near[1] = Reach(-self.cols, top & above.linked.down, above.strong.down)
+        near[2] = Reach(-1, left & before.linked.right, before.strong.right)
+        near[3] = Reach(1, right & square.linked.right >> 7, square.strong.right >> 7)
+        near[4] = Reach(self.cols, bottom & square.linked.down >> 56, square.strong.down >> 56)
+
+        # A branch for each square and queue would be mispredicted, and cost a quarter of the time.
+        cdef unsigned unlisted = 0, bit
+        cdef Reach to
+        for bit in range(0, 10, 2):
+            to = near[bit // 2]
+            unlisted |= wait(square + to.step, STRONGLY, to.linked & to.strong) << bit + STRONGLY
+            unlisted |= wait(square + to.step, WEAKLY, to.linked & ~to.strong) << bit + WEAKLY
+        while unlisted:
+            bit = lowest_bit(unlisted)
+            unlisted &= unlisted - 1
+            self.list_square(bit % 2, index + near[bit // 2].step)
         return 0
 
-    cdef inline int cross(self, int32_t index, uint64_t linked, uint64_t strong) except -1 nogil:
-        if linked and linked & self.links.squares[index].unordered:
-            self.enqueue(STRONGLY, index, linked & strong)
-            self.enqueue(WEAKLY, index, linked & ~strong)
+    cdef inline int enqueue(self, int32_t index, uint64_t cells) except -1 nogil:
+        """Have a visit flood from some cells."""
+        if wait(&self.links.squares[index], STRONGLY, cells):
+            self.list_square(STRONGLY, index)
         return 0
 
-    cdef inline int enqueue(self, int kind, int32_t index, uint64_t cells) except -1 nogil:
-        """Leave those of some cells that are not in the order yet to wait for a visit."""
-        cdef Square* square = &self.links.squares[index]
+    cdef inline int list_square(self, int kind, int32_t index) except -1 nogil:
         cdef Queue* queue = &self.queues[kind]
         cdef unsigned cols = self.cols, district
-        cells &= square.unordered
-        if cells and not square.waiting[kind]:
-            district = index // cols // DISTRICT * self.across + index % cols // DISTRICT
-            if queue.first[district] == NONE:
-                queue.first[district] = index
-                append(&queue.districts, district)
-            else:
-                self.links.squares[queue.last[district]].next[kind] = index
-            queue.last[district], square.next[kind] = index, NONE
-        square.waiting[kind] |= cells
+        district = index // cols // DISTRICT * self.across + index % cols // DISTRICT
+        if queue.first[district] == NONE:
+            queue.first[district] = index
+            append(&queue.districts, district)
+        else:
+            self.links.squares[queue.last[district]].next[kind] = index
+        queue.last[district], self.links.squares[index].next[kind] = index, NONE
         return 0
 
     def smallest_with_surplus(self):
@@ -207,6 +225,16 @@ cdef class Order:
                 left, right = min(left, col), max(right, col + 1)
                 flood.cells &= flood.cells - 1
         return top, bottom, left, right
+
+
+cdef inline unsigned wait(Square* square, int kind, uint64_t cells) noexcept nogil:
+    """Leave those of some cells that are not in the order yet to wait for a visit.
+
+    Return 1 if they are the first to wait there, so that the square must be listed.
+    """
+    cdef uint64_t before = square.waiting[kind]
+    square.waiting[kind] |= cells & square.unordered
+    return (before == 0) & (square.waiting[kind] != 0)
 
 
 cdef inline Py_ssize_t next_district(Queue* queue) noexcept nogil:
