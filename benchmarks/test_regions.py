@@ -62,12 +62,16 @@ def test_planted(race, r, side):
     race(f"Tile {side}² planted 10%", partial(ids_of, mask), [r(40), per_cell])
 
 
-def test_threads(race, side):
+@pytest.mark.parametrize(
+    ("name", "make", "density"),
+    [("with 3% spaced holes", masks.spaced, 0.03), ("planted 10%", masks.planted, 0.1)],
+)
+def test_threads(race, side, name, make, density):
     if THREADS < 2:
         pytest.skip("needs two cores")
-    tile = partial(ids_of, masks.planted(side, 0.1))
+    tile = partial(ids_of, make(side, density))
     rival = Rival("one thread", OTHER, tile, faster=1.7)
-    race(f"Tile {side}² planted 10%, 2 threads", partial(tile, 2), [rival])
+    race(f"Tile {side}² {name}, 2 threads", partial(tile, 2), [rival])
 
 
 def tile_each(boards, given_up):

@@ -5,6 +5,7 @@ import pytest
 
 from benchmarks import masks
 from puzzlecore import InputError, UndecidedError, UntileableError, tromino
+from puzzlecore._grids.keys import rows_and_cols
 from puzzlecore.tromino import Region, reference
 from puzzlecore.tromino._search.proofs.windows import Problem, Refuted
 from puzzlecore.tromino._search.sweep import repair, stages
@@ -112,6 +113,17 @@ def test_a_seed_gives_another_tiling_and_repeats():
         assert region.tile(seed=1) == tilings[2] != tilings[3]
 
 
+@pytest.mark.parametrize("shape", [(1, 1), (3, 5), (40, 41), (9, 1100)])
+@pytest.mark.parametrize("optional", [0, 0.2])
+def test_a_lenient_sweep_lists_the_cells_that_it_leaves(shape, optional):
+    rng = np.random.default_rng(0)
+    inside = rng.random(shape) > 0.3
+    secondary = inside & (rng.random(shape) < optional)
+    codes, left, surplus = stages.cover_most(Problem(inside, secondary), stages.Settings())
+    assert np.array_equal(rows_and_cols(left), np.nonzero(inside & ~secondary & (codes == 0)))
+    assert surplus <= len(left)
+
+
 def refusal(region, **options):
     with pytest.raises(UntileableError) as caught:
         region.tile(**options)
@@ -140,6 +152,16 @@ def test_a_small_obstacle_in_a_large_board_is_drawn():
     assert error.window == np.s_[0:1, 301:302]
     assert str(error).startswith("no tile fits on the cell (0, 301)")
     assert str(error).endswith(":\n    + # +\n    . . .")
+
+
+@pytest.mark.parametrize("threads", [1, 2, 5])
+def test_the_first_of_several_obstacles_is_named_on_any_number_of_threads(threads, monkeypatch):
+    monkeypatch.setattr(stages, "_BAND_CELLS", 5000)
+    mask = np.ones((600, 600), bool)
+    for row in 110, 113, 128, 145, 400, 590:  # a cell with no neighbour, in a ring of six gaps
+        col = 580 - row % 100
+        mask[row - 1 : row + 2, col - 1 : col + 2] = np.eye(3)
+    assert refusal(Region(mask), threads=threads).window == np.s_[110:111, 570:571]
 
 
 def test_rooms_that_no_tile_can_link_are_refused():
