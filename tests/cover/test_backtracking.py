@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from puzzlecore._cover.backtracking import Backtracker, Representatives
+from puzzlecore._cover.backtracking.first_cell import Backtracker, Representatives
 from puzzlecore._cover.symmetry import symmetries
 
 

@@ -7,10 +7,10 @@ from functools import cache
 import numpy as np
 import pytest
 
-from puzzlecore._cover.decomposition import Decomposition, EliminationTree, components_of
-from puzzlecore._cover.frontier import Frontier
-from puzzlecore._cover.orders import Graph
-from puzzlecore._cover.planning import decompose
+from puzzlecore._cover.frontier.decomposition import Decomposition, EliminationTree, components_of
+from puzzlecore._cover.frontier.engine import Frontier
+from puzzlecore._cover.frontier.orders import Graph
+from puzzlecore._cover.frontier.planning import decompose
 
 MEMORY = 1 << 28
 

@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks import masks
 from puzzlecore import TooLargeError, UndecidedError, UntileableError, tromino
-from puzzlecore._cover import counting as frontier
+from puzzlecore._cover.frontier import counting as frontier
 from puzzlecore.polyomino import Puzzle, Tile, reference
 from puzzlecore.polyomino._search import counting, exhaustive, finding
 from tests.support import ROOT, linux_only, python, vectors

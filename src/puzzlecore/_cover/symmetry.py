@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from puzzlecore._core.arguments import Array
-from puzzlecore._cover import counting
-from puzzlecore._cover.planning import decompose
+from puzzlecore._cover.frontier import counting
+from puzzlecore._cover.frontier.planning import decompose
 
 _WHAT = "counting the symmetric tilings"
 

@@ -13,8 +13,8 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import require_memory
-from puzzlecore._cover.decomposition import Decomposition
-from puzzlecore._cover.planning import decompose
+from puzzlecore._cover.frontier.decomposition import Decomposition
+from puzzlecore._cover.frontier.planning import decompose
 from puzzlecore._cover.quotas import Quotas
 from puzzlecore._cover.symmetry import symmetries
 from puzzlecore.errors import TooLargeError

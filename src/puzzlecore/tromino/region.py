@@ -19,7 +19,7 @@ from puzzlecore._core.memory import require_memory
 from puzzlecore._core.slicing import Ranges, Window
 from puzzlecore._core.threads import thread_count
 from puzzlecore._core.words import counted
-from puzzlecore._cover.backtracking import Listed, each_row
+from puzzlecore._cover.backtracking.first_cell import Listed, each_row
 from puzzlecore._grids import footprints, masks, shapes
 from puzzlecore._grids.footprints import Bitmap, Footprint
 from puzzlecore._grids.pictures import overview

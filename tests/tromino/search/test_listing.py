@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from puzzlecore import InputError, TooLargeError
 from puzzlecore._core import memory
-from puzzlecore._cover import counting as general
-from puzzlecore._cover import listing
+from puzzlecore._cover.backtracking import listing
+from puzzlecore._cover.frontier import counting as general
 from puzzlecore.tromino import Region, RegionTiling, reference, verify
 from puzzlecore.tromino._search.count import counting
 from tests.tromino import naive

@@ -1,6 +1,6 @@
 from puzzlecore._core.arguments import Array
+from puzzlecore._cover.backtracking.resumable import Resumable
 from puzzlecore._cover.quotas import Quotas
-from puzzlecore._cover.resumable import Resumable
 
 class Bitboard(Resumable):
     def __init__(

@@ -12,7 +12,7 @@ from libc.stdlib cimport calloc, free
 
 import numpy as np
 
-from puzzlecore._cover.resumable cimport Resumable
+from puzzlecore._cover.backtracking.resumable cimport Resumable
 from puzzlecore._native.simd cimport lowest_bit
 
 

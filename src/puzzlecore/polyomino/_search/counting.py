@@ -9,8 +9,10 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import free_memory
-from puzzlecore._cover import counting, listing, symmetry
-from puzzlecore._cover.frontier import Frontier
+from puzzlecore._cover import symmetry
+from puzzlecore._cover.backtracking import listing
+from puzzlecore._cover.frontier import counting
+from puzzlecore._cover.frontier.engine import Frontier
 from puzzlecore._cover.quotas import Tallies
 from puzzlecore.errors import TooLargeError, UntileableError
 from puzzlecore.polyomino._problem import Problem

@@ -9,9 +9,9 @@ import numpy as np
 from puzzlecore._core import progress
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.threads import run_graph
-from puzzlecore._cover.algorithm_x import Search
-from puzzlecore._cover.backtracking import Representatives
-from puzzlecore._cover.resumable import Resumable
+from puzzlecore._cover.backtracking.algorithm_x import Search
+from puzzlecore._cover.backtracking.first_cell import Representatives
+from puzzlecore._cover.backtracking.resumable import Resumable
 from puzzlecore.polyomino._problem import Problem
 from puzzlecore.polyomino._search.bitboard import Bitboard
 

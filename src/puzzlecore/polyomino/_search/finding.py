@@ -14,8 +14,8 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.threads import map_ordered
-from puzzlecore._cover.frontier import Frontier
-from puzzlecore._cover.planning import decompose
+from puzzlecore._cover.frontier.engine import Frontier
+from puzzlecore._cover.frontier.planning import decompose
 from puzzlecore._grids import refusals
 from puzzlecore._grids.shapes import Cell, box_round, grown, whole_box, within_box
 from puzzlecore.errors import UndecidedError, UntileableError

@@ -9,7 +9,7 @@ import numpy as np
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import require_memory
 from puzzlecore._core.words import with_article
-from puzzlecore._cover import listing
+from puzzlecore._cover.backtracking import listing
 from puzzlecore._cover.symmetry import symmetries
 from puzzlecore._grids.footprints import Bitmap, Footprint
 from puzzlecore._grids.keys import rows_and_cols

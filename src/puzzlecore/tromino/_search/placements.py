@@ -3,8 +3,8 @@
 import numpy as np
 
 from puzzlecore._core.arguments import Array
-from puzzlecore._cover.decomposition import Decomposition
-from puzzlecore._cover.planning import decompose
+from puzzlecore._cover.frontier.decomposition import Decomposition
+from puzzlecore._cover.frontier.planning import decompose
 from puzzlecore._grids.keys import index_of, keys_in, rows_and_cols, stepped
 from puzzlecore._grids.shapes import Cell
 

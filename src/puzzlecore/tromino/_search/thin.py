@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlecore._core.arguments import Array
-from puzzlecore._cover import planning
-from puzzlecore._cover.decomposition import Decomposition
-from puzzlecore._cover.frontier import Frontier
+from puzzlecore._cover.frontier import planning
+from puzzlecore._cover.frontier.decomposition import Decomposition
+from puzzlecore._cover.frontier.engine import Frontier
 from puzzlecore._grids.footprints import Footprint
 from puzzlecore._grids.keys import keys_in, keys_of, rows_and_cols
 from puzzlecore._grids.shapes import Box, Cell, whole_box

@@ -9,8 +9,9 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import free_memory, require_memory
-from puzzlecore._cover import counting as general
-from puzzlecore._cover import planning, symmetry
+from puzzlecore._cover import symmetry
+from puzzlecore._cover.frontier import counting as general
+from puzzlecore._cover.frontier import planning
 from puzzlecore._grids.footprints import Footprint
 from puzzlecore._grids.shapes import box_shape
 from puzzlecore.errors import TooLargeError

@@ -4,8 +4,8 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.threads import map_ordered
-from puzzlecore._cover.decomposition import Decomposition
-from puzzlecore._cover.frontier import Frontier
+from puzzlecore._cover.frontier.decomposition import Decomposition
+from puzzlecore._cover.frontier.engine import Frontier
 from puzzlecore.tromino._search.sweep.stages import Settings
 from puzzlecore.tromino._search.thin import MEMORY
 

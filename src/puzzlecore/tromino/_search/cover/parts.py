@@ -8,7 +8,7 @@ best leaves, its *holes*, are also a good guess at what a best cover of the whol
 import numpy as np
 
 from puzzlecore._core.arguments import Array
-from puzzlecore._cover import planning
+from puzzlecore._cover.frontier import planning
 from puzzlecore._grids.footprints import Footprint
 from puzzlecore._grids.keys import NO_KEYS, index_of, stepped, united, without
 from puzzlecore._grids.shapes import Cell

@@ -1,6 +1,6 @@
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.progress import Advance
-from puzzlecore._cover.decomposition import Decomposition
+from puzzlecore._cover.frontier.decomposition import Decomposition
 from puzzlecore._cover.quotas import Tallies
 
 class Frontier:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from puzzlecore._core.arguments import Array
-from puzzlecore._cover.backtracking import Backtracker, Representatives
+from puzzlecore._cover.backtracking.first_cell import Backtracker, Representatives
 from puzzlecore.errors import UntileableError
 
 # Steps without a cover before help is asked for. They take about as long as the help does.

@@ -19,9 +19,9 @@ from libc.string cimport memset
 
 import numpy as np
 
-from puzzlecore._cover.decomposition cimport Decomposition, Move, Step
-from puzzlecore._cover.naturals cimport add, add_product
-from puzzlecore._cover.tables cimport (
+from puzzlecore._cover.frontier.decomposition cimport Decomposition, Move, Step
+from puzzlecore._cover.frontier.naturals cimport add, add_product
+from puzzlecore._cover.frontier.tables cimport (
     PROBES, Origin, Slots, Table, Word, drain, entry_of, home_of, joined, slot_for,
 )
 from puzzlecore._native.simd cimport prefetch

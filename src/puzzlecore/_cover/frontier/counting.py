@@ -7,8 +7,8 @@ import numpy as np
 
 from puzzlecore._core import progress
 from puzzlecore._core.memory import free_memory, require_memory
-from puzzlecore._cover.decomposition import Decomposition
-from puzzlecore._cover.frontier import Frontier
+from puzzlecore._cover.frontier.decomposition import Decomposition
+from puzzlecore._cover.frontier.engine import Frontier
 from puzzlecore._cover.quotas import Tallies
 from puzzlecore.errors import TooLargeError
 

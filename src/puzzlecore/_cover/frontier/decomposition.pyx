@@ -1,4 +1,4 @@
-"""Turn an order of the cells into a tree decomposition, and that into steps for frontier.pyx.
+"""Turn an order of the cells into a tree decomposition, and that into steps for engine.pyx.
 
 Cells are *eliminated* in order, and a placement belongs to the first of its cells. A cell's *bag*
 is the later cells that its own placements, or those of its descendants, may cover. Its parent is

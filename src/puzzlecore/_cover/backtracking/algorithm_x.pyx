@@ -14,12 +14,12 @@ from libc.string cimport memset
 import numpy as np
 
 cimport puzzlecore._native.simd as simd
-from puzzlecore._cover.resumable cimport Resumable
+from puzzlecore._cover.backtracking.resumable cimport Resumable
 from puzzlecore._native.simd cimport bit_count, lowest_bit
 from puzzlecore._native.support cimport hashed
 
 
-cdef extern from "_cover/rarest.h" nogil:
+cdef extern from "_cover/backtracking/rarest.h" nogil:
     enum:
         STRIDE
         NO_OPTION

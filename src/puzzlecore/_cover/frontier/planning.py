@@ -6,8 +6,8 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore._core.memory import fits_in_memory
-from puzzlecore._cover.decomposition import Decomposition, EliminationTree, components_of
-from puzzlecore._cover.orders import Graph
+from puzzlecore._cover.frontier.decomposition import Decomposition, EliminationTree, components_of
+from puzzlecore._cover.frontier.orders import Graph
 
 MAX_CELLS = 1 << 24  # so that 32 bits can number the cells of all placements
 BYTES_PER_CELL = 1200  # at most, for tiles of three cells; a thin region takes a third of that

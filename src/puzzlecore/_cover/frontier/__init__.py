@@ -1,0 +1,1 @@
+"""The frontier engine: dynamic programming over a planned order of the cells."""
