@@ -26,7 +26,7 @@ from puzzlecore.tromino._search.sweep.ordering import Order
 from puzzlecore.tromino._search.sweep.repair import Repairs, Stalled, repair_briefly
 from puzzlecore.tromino._search.sweep.visits import Sweep
 
-# Two for the board, two for its order, one for the answer, and less than one for blocks.
+# Two for the board, up to three for its order and then the answer, and less than one for blocks.
 _BYTES_PER_CELL = 6
 _BAND_CELLS = 1 << 21  # which a thread takes at a time, in the stages that go row by row
 _LOWEST_BAND = 16  # rows, for pruning, whose seams take three
