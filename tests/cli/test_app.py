@@ -94,3 +94,24 @@ def test_each_command_has_examples_that_work(folder, words):
     for example in examples:
         assert example.startswith(words.strip())
         cli(*shlex.split(example))
+
+
+@pytest.mark.parametrize(
+    ("command", "flags"),
+    [
+        ("compare tromino", "--cases --seed"),
+        ("tromino tile 6 -o a.png", "--seed --shuffle --effort --cell --max-side --threads"),
+        ("polyomino tile 4 --tiles dominoes", "--seed --shuffle --effort --threads"),
+        ("polyomino list 4 --tiles dominoes -o a.png", "--limit --effort --columns --cell"),
+        ("cube solve --scramble R", "--max-length --effort --threads"),
+        ("cube scramble 3", "--length --count --seed"),
+        ("debruijn generate -k 2 -n 3 --random", "-n --seed --repeats --threads"),
+    ],
+)
+def test_a_number_out_of_range_is_blamed_on_its_flag(folder, command, flags):
+    for flag in flags.split():
+        assert cli(f"{command} {flag} -1", code=2).stderr.startswith(f"error: {flag} must be at ")
+
+
+def test_an_argument_is_not_taken_for_the_flag_of_its_name():
+    assert cli("cube scramble 0", code=2).stderr.startswith("error: n must be at least 1")

@@ -32,6 +32,7 @@ _FLAGS = {
     "scheme": "--scheme",
     "size": "--size",
     "strict": "--strict",
+    "sweeps": "--shuffle",
     "window": "--window",
 }
 # What the command says in another way than by a flag with the same value.
@@ -54,6 +55,18 @@ def with_flags(message: str) -> str:
     'give --force, --lines 7-10, --faces ULFRBD or --size, not `x=1`'
     """
     return re.sub(r"`([^`\n]+)`", _as_flag, message)
+
+
+def blaming_flag(message: str, options: list[str]) -> str:
+    """Name the flag in a message about an argument's range, if it is among the `options` given.
+
+    >>> blaming_flag("max_side must be at least 1, not 0", ["tile", "8", "--max-side=0"])
+    '--max-side must be at least 1, not 0'
+    """
+    name, verb, rest = message.partition(" must be at ")
+    flag = _FLAGS.get(name, "--" + name.replace("_", "-"))
+    is_given = any(option.partition("=")[0] == flag for option in options)
+    return flag + verb + rest if is_given else message
 
 
 def _as_flag(match: re.Match[str]) -> str:

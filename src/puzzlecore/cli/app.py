@@ -15,7 +15,7 @@ from typer.core import TyperGroup
 import puzzlecore
 from puzzlecore.cli._console import examples, note
 from puzzlecore.cli._exits import BAD_INPUT, BUG, INTERRUPTED, NO, UNDECIDED, report_bug
-from puzzlecore.cli._flags import with_flags
+from puzzlecore.cli._flags import blaming_flag, with_flags
 from puzzlecore.errors import PuzzleError, UndecidedError, UntileableError
 
 _FAMILIES = "tromino", "polyomino", "cube", "debruijn"
@@ -25,13 +25,12 @@ _LONE_COMMANDS = {"cyclic": "debruijn.cyclic", "compare": "compare"}  # and thei
 class _Root(TyperGroup):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         # Looked for here, so that an error in the other arguments can be reported as JSON too.
-        options = args[: args.index("--")] if "--" in args else args
-        ctx.meta["json"] = "--json" in options
+        ctx.meta["options"] = args[: args.index("--") if "--" in args else None]
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: Any) -> Any:
         bars = puzzlecore.progress() if sys.stderr.isatty() else nullcontext()
-        with _failures_reported(ctx.meta["json"]), _plain_warnings(), bars:
+        with _failures_reported(ctx.meta["options"]), _plain_warnings(), bars:
             try:
                 return super().invoke(ctx)
             finally:
@@ -39,9 +38,9 @@ class _Root(TyperGroup):
 
 
 @contextmanager
-def _failures_reported(as_json: bool) -> Iterator[None]:
+def _failures_reported(options: list[str]) -> Iterator[None]:
     def tell_json(message: str, **facts: Any) -> None:
-        if as_json:
+        if "--json" in options:
             print(json.dumps({"error": with_flags(message), **facts}), flush=True)
 
     def fail(code: int, prefix: str, message: str, *hints: str, **facts: Any) -> NoReturn:
@@ -65,7 +64,7 @@ def _failures_reported(as_json: bool) -> Iterator[None]:
     except UndecidedError as error:
         fail(UNDECIDED, "undecided: ", str(error))
     except (PuzzleError, MemoryError, UnicodeEncodeError) as error:  # the last, from printing
-        fail(BAD_INPUT, "error: ", str(error) or "out of memory")
+        fail(BAD_INPUT, "error: ", blaming_flag(str(error), options) or "out of memory")
     except OSError as error:
         _discard_output()
         fail(BAD_INPUT, "error: ", str(error))
