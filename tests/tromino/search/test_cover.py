@@ -59,6 +59,44 @@ def test_nearly_all_maps_are_proved():
     assert sum(cover.cells_left == cover.least_left for cover in covers) >= 27
 
 
+def fewest_left_in_strip(mask):
+    """Go column by column, and keep the fewest cells left for each set of covered ones ahead."""
+    gaps, w = (~np.pad(mask.T, [(0, 3), (0, 1)])).ravel().tolist(), len(mask) + 1
+    tiles = [3 | 1 << w, 3 | 2 << w, 1 | 3 << w, 1 | 3 << w - 1]
+    states = {sum(gap << i for i, gap in enumerate(gaps[: w + 2])): 0}
+    for gap in gaps[w + 2 :]:
+        before, states = states, {}
+        for state, left in before.items():
+            laid = [(state | tile, left) for tile in tiles if not state & tile]
+            for after, total in [(state, left + 1 - state % 2), *laid]:
+                after = after >> 1 | gap << w + 1
+                states[after] = min(total, states.get(after, total))
+    return min(states.values())
+
+
+def test_a_thin_region_is_proved_though_its_cells_are_lost_inland():
+    mask = np.random.default_rng(50).random((6, 129)) > 0.1
+    cover = checked_cover(Region(mask))
+    assert cover.cells_left == cover.least_left == fewest_left_in_strip(mask)
+
+
+@pytest.mark.parametrize(
+    "holes",
+    [
+        [(1, 7577), (1, 11084), (1, 11219)],
+        [(0, 793), (0, 1966), (0, 3611), (0, 12949), (0, 14775), (1, 8534), (1, 14574), (2, 8829)],
+    ],
+)
+def test_a_long_corridor_is_proved_alone_and_from_a_room(holes):
+    corridor = Region.rectangle((3, 16000), holes).mask()
+    alone = checked_cover(Region(corridor))
+    assert alone.cells_left == alone.least_left == fewest_left_in_strip(corridor)
+    mask = np.pad(corridor, [(99, 99), (200, 0)])
+    mask[:, :200] = True
+    joined = checked_cover(Region(mask))
+    assert joined.cells_left == joined.least_left <= alone.cells_left
+
+
 def test_bounds_add_up_over_components():
     cover = Region(stalls.squares()).cover()
     assert cover.cells_left == cover.least_left == 3 * 100**2

@@ -21,6 +21,9 @@ class Allowance:
     def __init__(self, states: float, settings: Settings) -> None:
         self.left, self._threads = settings.effort * (_STATES + states), settings.threads
 
+    def can_plan(self, cell_count: int) -> bool:
+        return _PLANNING * cell_count < self.left
+
     def best_covers(
         self, plan: Decomposition, costs: Array, wanted: Array, per_cell: float
     ) -> tuple[Array, Array]:

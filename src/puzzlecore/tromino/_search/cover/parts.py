@@ -49,14 +49,15 @@ class Parts:
         unexplained: Array = left[excess[numbers] > 0]
         return unexplained
 
-    def grow(self, seeds: Array, level: int) -> bool:
+    def grow(self, seeds: Array, level: int, is_shallow: bool = False) -> bool:
         """Add the cells along the coast from `seeds`, and some inland. Each level goes further.
 
-        The parts that change are solved. One that is too wide for that stays as it was. Return
-        whether any has changed.
+        If it `is_shallow`, it goes no further inland than the first. The parts that change are
+        solved. One that is too wide for that stays as it was. Return whether any has changed.
         """
         coast = self._spread(seeds, _FIRST_REACH << level, is_coastal=True)
-        required = united(self._keys, self._spread(coast, _FIRST_DEPTH + level))
+        depth = _FIRST_DEPTH if is_shallow else _FIRST_DEPTH + level
+        required = united(self._keys, self._spread(coast, depth))
         keys = united(required, *(self._beside(required, step) for step in _ROUND))
         if not planning.fits(len(keys)):
             return False

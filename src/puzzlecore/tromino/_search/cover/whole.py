@@ -6,7 +6,7 @@ import numpy as np
 
 from puzzlecore._core.arguments import Array
 from puzzlecore._grids.footprints import Bitmap, Footprint
-from puzzlecore._grids.keys import keys_in, rows_and_cols, united
+from puzzlecore._grids.keys import NO_KEYS, keys_in, rows_and_cols, united
 from puzzlecore._grids.runs import Components
 from puzzlecore._grids.shapes import bands_of
 from puzzlecore.tromino._search.cover import windows
@@ -16,6 +16,8 @@ from puzzlecore.tromino._search.proofs.windows import Problem
 from puzzlecore.tromino._search.sweep.stages import Settings, cover_most
 
 _CELLS_PER_STATE = 8  # of a board, that take as long to sweep as a state to look up
+_BLOCK = 16  # cells a side. A part that is wider for long has too many states.
+_THIN_LEVEL = 4  # at which parts grow by two blocks, so that thin ones reach open country again
 _WORTH_WINDOWS = 0.005  # the share of the cells left that the bound does not account for
 _SIDES = range(16, 128)  # of the windows in each pass
 _PATIENCE = 8  # passes in a row that gain nothing, for each unit of effort
@@ -37,6 +39,18 @@ def cover(cells: Footprint, settings: Settings) -> tuple[Array, int]:
 def _left_in(cells: Array, codes: Array) -> Array:
     bands = bands_of((codes.shape[0], codes.shape[1]))
     return np.concatenate([keys_in(cells[b] & (codes[b] == 0), b[0].start) for b in bands])
+
+
+def _far_from_open_country(mask: Array) -> Array:
+    """Cut a mask into blocks, and take away each full one and the eight round it."""
+    rows, cols = (side // _BLOCK for side in mask.shape)
+    blocks = mask[: rows * _BLOCK, : cols * _BLOCK].reshape(rows, _BLOCK, cols, _BLOCK)
+    is_full, is_far = blocks.min(axis=1).min(axis=2), np.ones((rows + 2, cols + 2), bool)
+    for down, across in np.ndindex(3, 3):
+        is_far[down : down + rows, across : across + cols] &= ~is_full
+    far = is_far[1:, 1:].repeat(_BLOCK, axis=0)[: len(mask)].repeat(_BLOCK, axis=1)
+    thin: Array = mask & far[:, : mask.shape[1]]
+    return thin
 
 
 class _Best:
@@ -63,7 +77,9 @@ class _Best:
             left = left[self.is_open[self._components.numbers_at(left)]]
             if not len(left) or allowance.left <= 0:
                 break
-            if not parts.grow(left, level):
+            thin = self._thin_cells(allowance) if level == _THIN_LEVEL else NO_KEYS
+            is_grown = len(thin) > 0 and parts.grow(thin, level, is_shallow=True)
+            if not (parts.grow(left, level) or is_grown):
                 continue
             holes = self._components.tally(parts.holes)
             self.least = holes + (self.fewest - holes) % 3
@@ -74,6 +90,11 @@ class _Best:
                 left = parts.unexplained(left)
         if self.is_open.any() and not is_swept:
             self._sweep_round(parts, settings)
+
+    def _thin_cells(self, allowance: Allowance) -> Array:
+        """A corridor passes a constraint on over any length, so it must be solved whole."""
+        thin = _far_from_open_country(self._open_mask())
+        return keys_in(thin) if allowance.can_plan(int(np.count_nonzero(thin))) else NO_KEYS
 
     def _sweep_round(self, parts: Parts, settings: Settings) -> Array:
         """Sweep the open components but for the parts' holes. Return the other cells left."""
