@@ -211,6 +211,26 @@ def test_long_strips_are_always_decided(width, monkeypatch):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("room", [5, 200])
+def test_a_door_is_a_cut_whether_its_room_is_near_or_reaches_far(room):
+    mask = np.zeros((400, 700), bool)
+    mask[:, :300] = mask[100 : 100 + room, 302 : 302 + room] = mask[102, 300:302] = True
+    mask[0, :3] = mask[-1, : mask.sum() % 3] = False
+    assert not outcome(mask)
+    with pytest.raises(Refuted) as caught:
+        Problem(mask).try_cut((102, 301))
+    assert caught.value.component.box[1].start >= 300
+
+
+def test_a_cut_in_a_porous_board_is_judged_by_its_surroundings(monkeypatch):
+    labelled, without = [], Problem._without
+    monkeypatch.setattr(Problem, "_without", lambda *given: labelled.append(1) or without(*given))
+    problem = Problem(masks.planted(300, 0.25))
+    for cell in np.random.default_rng(0).integers(0, 300, (100, 2)).tolist():
+        problem.try_cut(tuple(cell))
+    assert 0 < len(labelled) < 20
+
+
 def test_a_vertex_cut_refutes_only_what_has_no_tiling():
     rng, refuted = np.random.default_rng(0), 0
     for _ in range(150):

@@ -28,7 +28,7 @@ from puzzlecore._grids.shapes import (
 from puzzlecore.tromino._search import thin
 from puzzlecore.tromino._search.board import Board
 from puzzlecore.tromino._search.cdcl.solver import MAX_CELLS, cover_cell
-from puzzlecore.tromino._search.proofs.cuts import component_behind
+from puzzlecore.tromino._search.proofs.cuts import component_behind, is_harmless
 from puzzlecore.tromino._search.pruning import prune
 from puzzlecore.tromino._search.sweep.links import Links
 from puzzlecore.tromino._search.sweep.ordering import Order
@@ -36,6 +36,7 @@ from puzzlecore.tromino._search.sweep.ordering import Order
 # Shrinking takes some forty refutations, which share a budget. Larger windows stay as they are.
 _SHRINKING_TRIALS, _LEAST_CONFLICTS, _LARGEST_SHRUNK = 40, 1000, 1 << 18
 _CUT_RADII = 1, 3  # a sweep gets stuck within a few cells of the cut to blame
+_CUT_SURROUNDINGS = 48  # cells, within which the sides of a harmless cut nearly always meet
 _NOWHERE = slice(0, 0), slice(0, 0)
 
 
@@ -128,9 +129,11 @@ class Problem:
         return Components.of_mask(mask)
 
     def _component_behind(self, cut: Box) -> Component | None:
-        near = grown(cut, 1, self.shape)
+        near, window = grown(cut, 1, self.shape), grown(cut, _CUT_SURROUNDINGS, self.shape)
+        if window != self.whole and is_harmless(within_box(cut, window), self.inside[window]):
+            return None
         origin = near[0].start, near[1].start
-        return component_behind(cut, self.inside[near], origin, self._without)
+        return component_behind(cut, self.inside[near], origin, self._without(cut))
 
     def _relaxed(self, window: Box) -> tuple[Board, Box]:
         """Return a board of the window and a rim of secondary cells, and where that board lies."""
