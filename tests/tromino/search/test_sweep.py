@@ -210,16 +210,16 @@ def test_long_strips_are_always_decided(width, monkeypatch):
     assert 0 < sum(found) < 20
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("room", [5, 200])
 def test_a_door_is_a_cut_whether_its_room_is_near_or_reaches_far(room):
+    """The door's tile takes two cells of the room, whose area is 1 modulo 3."""
     mask = np.zeros((400, 700), bool)
     mask[:, :300] = mask[100 : 100 + room, 302 : 302 + room] = mask[102, 300:302] = True
-    mask[0, :3] = mask[-1, : mask.sum() % 3] = False
-    assert not outcome(mask)
+    mask[-1, : mask.sum() % 3] = False
     with pytest.raises(Refuted) as caught:
         Problem(mask).try_cut((102, 301))
-    assert caught.value.component.box[1].start >= 300
+    assert caught.value.window == np.s_[100 : 100 + room, 302 : 302 + room]
+    assert refusal(Region(mask)).window == np.s_[100 : 100 + room, 301 : 302 + room]
 
 
 def test_a_cut_in_a_porous_board_is_judged_by_its_surroundings(monkeypatch):
@@ -231,6 +231,7 @@ def test_a_cut_in_a_porous_board_is_judged_by_its_surroundings(monkeypatch):
     assert 0 < len(labelled) < 20
 
 
+@pytest.mark.slow
 def test_a_vertex_cut_refutes_only_what_has_no_tiling():
     rng, refuted = np.random.default_rng(0), 0
     for _ in range(150):

@@ -5,7 +5,6 @@ from libc.stdlib cimport free
 import numpy as np
 
 from puzzlecore._grids.keys import NO_KEYS, keys_of
-
 from puzzlecore._native.simd cimport CACHE_LINE, load_word
 from puzzlecore._native.support cimport Vector, append
 

@@ -35,9 +35,9 @@ cdef enum:
 
 
 cdef struct Reach:
-    # Cells of a square that is so many away, which a flood reaches, and those that it may strongly.
-    int32_t step
-    uint64_t linked, strong
+    int32_t step  # from the square of a flood to another
+    uint64_t linked  # the cells there that the flood is linked to
+    uint64_t strong  # the cells there whose links from that side are strong
 
 
 @cython.final
