@@ -26,6 +26,13 @@ class Runs(NamedTuple):
         first = np.searchsorted(stops, starts + pitch, "right")
         return unrolled(first, np.searchsorted(starts, stops + pitch))
 
+    def mask(self, rows: slice, cols: int) -> Array:
+        """Mask the cells in some rows."""
+        within = slice(*self.rows.searchsorted([rows.start, rows.stop]))
+        down, starts, stops = (values[within] for values in self)
+        shape = rows.stop - rows.start, cols
+        return painted(shape, (down - rows.start) * cols + starts, stops - starts)
+
     def components(self) -> Array:
         """Return the number of each run's component. No two runs may abut in a row."""
         return numbered(roots(len(self.rows), *self.touching()))
@@ -109,19 +116,8 @@ class Components:
         """Count some cells by component."""
         return np.bincount(self.numbers_at(keys), minlength=len(self.areas))
 
-    def mask(self, which: Array, shape: Cell) -> Array:
-        """Mask the cells of some components."""
-        return painted(shape, *self._flat_runs(which, shape[1]))
-
-    def copy(self, which: Array, source: Array, target: Array) -> None:
-        """Copy the values on the cells of some components, between contiguous arrays."""
-        starts, lengths = self._flat_runs(which, source.shape[1])
-        copy_runs(source.reshape(-1), starts, target.reshape(-1), starts, lengths)
-
-    def _flat_runs(self, which: Array, cols: int) -> tuple[Array, Array]:
-        """Return the flat indices and the lengths of runs, which must each be one row high."""
-        rows, starts, stops = (values[which[self._numbers]] for values in self._runs)
-        return rows * cols + starts, stops - starts
+    def runs_of(self, which: Array) -> Runs:
+        return Runs(*(values[which[self._numbers]] for values in self._runs))
 
     def area(self, number: int) -> int:
         return int(self.areas[number])

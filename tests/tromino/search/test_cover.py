@@ -8,6 +8,7 @@ from puzzlecore import UndecidedError, tromino
 from puzzlecore.tromino import Region, reference
 from puzzlecore.tromino._search import answers
 from puzzlecore.tromino._search.cover import allowance
+from puzzlecore.tromino._search.sweep import stages
 from tests.data import stalls
 from tests.support import vectors
 from tests.tromino import naive
@@ -112,6 +113,7 @@ def test_effort_narrows_a_gap(monkeypatch):
 
 def test_a_large_cover_is_proved_and_does_not_depend_on_threads(monkeypatch):
     monkeypatch.setattr(allowance, "_WORTH_THREADS", 0)
+    monkeypatch.setattr(stages, "_BAND_CELLS", 5000)
     region = Region(masks.holes(500, 0.1))
     cover = region.cover(threads=1)
     assert 0 < cover.least_left == cover.cells_left

@@ -119,9 +119,20 @@ def test_a_lenient_sweep_lists_the_cells_that_it_leaves(shape, optional):
     rng = np.random.default_rng(0)
     inside = rng.random(shape) > 0.3
     secondary = inside & (rng.random(shape) < optional)
-    codes, left, surplus = stages.cover_most(Problem(inside, secondary), stages.Settings())
+    board, surplus = stages.cover_most(Problem(inside, secondary), stages.Settings())
+    codes, left = stages.codes_of(board, 1), board.cells_left()
     assert np.array_equal(rows_and_cols(left), np.nonzero(inside & ~secondary & (codes == 0)))
     assert surplus <= len(left)
+
+
+def test_a_used_board_is_swept_as_a_new_one_is():
+    maps, settings = [Problem(masks.coasts(200, seed)) for seed in range(4)], stages.Settings()
+    used = None
+    for problem in maps:
+        used, surplus = stages.cover_most(problem, settings, used=used)
+        new, expected = stages.cover_most(problem, settings)
+        assert surplus == expected
+        assert np.array_equal(stages.codes_of(used, 1), stages.codes_of(new, 1))
 
 
 def refusal(region, **options):

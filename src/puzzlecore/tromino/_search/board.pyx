@@ -1,6 +1,8 @@
 """A region as a search sees it: two bytes for each cell, which board.pxd explains."""
 
+from libc.stdint cimport int64_t
 from libc.stdlib cimport free
+from libc.string cimport memset
 
 import numpy as np
 
@@ -30,6 +32,11 @@ cdef class Board:
         self.block_rows = (rows - 1) // BLOCK + 1
         self.blocks = np.zeros((self.block_rows + 2, (cols - 1) // BLOCK + 3), np.uint8)
 
+    def reset(self):
+        """Forget all that `load` and `find_placements` do not overwrite."""
+        memset(&self.blocks[0, 0], EMPTY, self.blocks.shape[0] * self.blocks.shape[1])
+        self.open_cells = 0
+
     def load(self, Py_ssize_t top, inside, secondary=None):
         """Set the rows from `top` on. `secondary` masks those of the cells that need no tile."""
         cells = self._cells(top, top + len(inside))
@@ -57,6 +64,18 @@ cdef class Board:
     def read_codes(self, Py_ssize_t top, out):
         """Write the codes of the rows from `top` on. A cell without a tile gets 0."""
         np.bitwise_and(self._cells(top, top + len(out)), np.uint8(CODE), out=out)
+
+    def copy_codes(self, runs, uint8_t[:, ::1] out):
+        """Write the codes of some runs of cells, to the same places."""
+        cdef const int64_t[:] rows = runs.rows, starts = runs.starts, stops = runs.stops
+        cdef Py_ssize_t run, col
+        cdef const uint8_t* cells
+        cdef uint8_t* codes
+        with nogil:
+            for run in range(rows.shape[0]):
+                cells, codes = self.grid.cells + rows[run] * self.grid.stride, &out[rows[run], 0]
+                for col in range(starts[run], stops[run]):
+                    codes[col] = cells[col] & CODE
 
     def cells_left(self):
         """Return the keys of the cells that have no tile, though they are not secondary."""

@@ -91,7 +91,7 @@ def _left_in(plots: Array, board: Punctured, settings: Settings) -> Array:
         secondary = inside.copy()
         secondary[:, 1:-2, 1:-2] = False
         problem = Problem(inside.reshape(-1, _PITCH), secondary.reshape(-1, _PITCH))
-        rows, cols = rows_and_cols(cover_most(problem, settings).left)
+        rows, cols = rows_and_cols(cover_most(problem, settings)[0].cells_left())
         plot, rows = np.divmod(rows, _PITCH)
         found.append(keys_of(corners[0, plot] + rows, corners[1, plot] + cols))
     return united(*found)

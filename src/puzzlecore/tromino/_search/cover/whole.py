@@ -1,19 +1,21 @@
 """Cover a region that fits in memory: sweep, solve the parts round what is left, and repeat."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
 from puzzlecore._core.arguments import Array
-from puzzlecore._grids.footprints import Bitmap, Footprint
-from puzzlecore._grids.keys import NO_KEYS, keys_in, rows_and_cols, united
-from puzzlecore._grids.runs import Components
-from puzzlecore._grids.shapes import bands_of
+from puzzlecore._grids.footprints import Footprint
+from puzzlecore._grids.keys import NO_KEYS, keys_in, keys_of, rows_and_cols, united
+from puzzlecore._grids.runs import Components, Runs
+from puzzlecore._grids.shapes import Box, Cell, bands_of, whole_box
+from puzzlecore.tromino._search.board import Board
 from puzzlecore.tromino._search.cover import windows
 from puzzlecore.tromino._search.cover.allowance import Allowance
 from puzzlecore.tromino._search.cover.parts import LEVELS, Parts
 from puzzlecore.tromino._search.proofs.windows import Problem
-from puzzlecore.tromino._search.sweep.stages import Settings, cover_most
+from puzzlecore.tromino._search.sweep.stages import Settings, codes_of, cover_most
 
 _CELLS_PER_STATE = 8  # of a board, that take as long to sweep as a state to look up
 _BLOCK = 16  # cells a side. A part that is wider for long has too many states.
@@ -25,10 +27,11 @@ _PATIENCE = 8  # passes in a row that gain nothing, for each unit of effort
 
 def cover(cells: Footprint, settings: Settings) -> tuple[Array, int]:
     """Return the codes of tiles on most cells, and a number of cells that any tiles must leave."""
-    codes, left, surplus = cover_most(Problem(cells), settings, is_hasty=True)
+    board, surplus = cover_most(Problem(cells), settings, is_hasty=True)
+    codes, left = codes_of(board, settings.threads), board.cells_left()
     if len(left) == surplus:
         return codes, surplus
-    best = _Best(cells, codes, Components.linked(cells), left)
+    best = _Best(cells, codes, left, board)
     best.solve_parts(left, Allowance(0, settings), settings)
     if best.fewest.sum() - best.least.sum() > _WORTH_WINDOWS * best.fewest.sum():
         allowance = Allowance(codes.size / _CELLS_PER_STATE, settings)
@@ -41,16 +44,33 @@ def _left_in(cells: Array, codes: Array) -> Array:
     return np.concatenate([keys_in(cells[b] & (codes[b] == 0), b[0].start) for b in bands])
 
 
-def _far_from_open_country(mask: Array) -> Array:
+def _clear_open_country(mask: Array) -> None:
     """Cut a mask into blocks, and take away each full one and the eight round it."""
     rows, cols = (side // _BLOCK for side in mask.shape)
     blocks = mask[: rows * _BLOCK, : cols * _BLOCK].reshape(rows, _BLOCK, cols, _BLOCK)
     is_full, is_far = blocks.min(axis=1).min(axis=2), np.ones((rows + 2, cols + 2), bool)
     for down, across in np.ndindex(3, 3):
         is_far[down : down + rows, across : across + cols] &= ~is_full
-    far = is_far[1:, 1:].repeat(_BLOCK, axis=0)[: len(mask)].repeat(_BLOCK, axis=1)
-    thin: Array = mask & far[:, : mask.shape[1]]
-    return thin
+    far = is_far[1:, 1:].repeat(_BLOCK, axis=1)[:, : mask.shape[1]]
+    for line in range(_BLOCK):
+        lines = mask[line::_BLOCK]
+        lines &= far[: len(lines)]
+
+
+@dataclass(frozen=True)
+class _Rest:
+    """Runs of cells less some `keys`, which a board loads band by band, without a whole mask."""
+
+    shape: Cell
+    runs: Runs
+    keys: Array
+
+    def __getitem__(self, box: Box, /) -> Array:
+        mask = self.runs.mask(box[0], self.shape[1])
+        ends = keys_of(np.array([box[0].start, box[0].stop]), np.zeros(2))
+        rows, cols = rows_and_cols(self.keys[slice(*self.keys.searchsorted(ends))])
+        mask[rows - box[0].start, cols] = False
+        return mask[:, box[1]]
 
 
 class _Best:
@@ -59,10 +79,10 @@ class _Best:
     Both are its area, modulo 3.
     """
 
-    def __init__(self, cells: Footprint, codes: Array, components: Components, left: Array) -> None:
-        self._cells, self._codes, self._components = cells, codes, components
-        self.fewest = components.tally(left)
-        self.least = components.surpluses
+    def __init__(self, cells: Footprint, codes: Array, left: Array, board: Board) -> None:
+        self._cells, self._codes, self._board = cells, codes, board
+        self._components = Components.linked(cells)
+        self.fewest, self.least = self._components.tally(left), self._components.surpluses
 
     @property
     def is_open(self) -> Array:
@@ -93,17 +113,19 @@ class _Best:
 
     def _thin_cells(self, allowance: Allowance) -> Array:
         """A corridor passes a constraint on over any length, so it must be solved whole."""
-        thin = _far_from_open_country(self._open_mask())
+        _clear_open_country(thin := self._open_mask())
         return keys_in(thin) if allowance.can_plan(int(np.count_nonzero(thin))) else NO_KEYS
 
     def _sweep_round(self, parts: Parts, settings: Settings) -> Array:
         """Sweep the open components but for the parts' holes. Return the other cells left."""
         laid, tiles = parts.tiles()
-        codes, left, _ = cover_most(Problem(self._open_but(united(parts.holes, laid))), settings)
-        codes[rows_and_cols(laid)] = tiles
+        rest = Problem(self._open_but(united(parts.holes, laid)))
+        left = cover_most(rest, settings, used=self._board)[0].cells_left()
         totals = self._components.tally(parts.holes) + self._components.tally(left)
         is_better = self.is_open & (totals < self.fewest)
-        self._components.copy(is_better, codes, self._codes)
+        self._board.copy_codes(self._components.runs_of(is_better), self._codes)
+        is_taken = is_better[self._components.numbers_at(laid)]
+        self._codes[rows_and_cols(laid[is_taken])] = tiles[is_taken]
         self.fewest[is_better] = totals[is_better]
         return left
 
@@ -118,10 +140,8 @@ class _Best:
                 break
             windows.retile(mask, self._codes, left, side, (5 * number, 7 * number), allowance)
 
-    def _open_mask(self) -> Array:
-        return self._components.mask(self.is_open, self._cells.shape)
+    def _open_but(self, keys: Array) -> _Rest:
+        return _Rest(self._cells.shape, self._components.runs_of(self.is_open), keys)
 
-    def _open_but(self, keys: Array) -> Bitmap:
-        mask = self._open_mask()
-        mask[rows_and_cols(keys)] = False
-        return Bitmap.of(mask)
+    def _open_mask(self) -> Array:
+        return self._open_but(NO_KEYS)[whole_box(self._cells.shape)]

@@ -33,7 +33,7 @@ cdef class Links:
     cdef Square* squares  # in reading order, between two empty rows
     cdef uint8_t[::1] has_cells  # for each, so that a scan need not load the empty ones
     cdef readonly Py_ssize_t rows, cols
-    cdef object memory
+    cdef char* memory
 
 
 cdef inline Py_ssize_t first_cell(Links links, int32_t square) noexcept nogil:

@@ -2,6 +2,7 @@
 
 cimport cython
 from libc.stdint cimport uint8_t, uint64_t
+from libc.stdlib cimport calloc, free
 
 import numpy as np
 
@@ -10,7 +11,13 @@ from puzzlecore.tromino._search.board cimport FREE, STRONG, Board, Grid
 from puzzlecore.tromino._search.sweep.bitboards cimport flagged, gathered
 
 
+cdef extern from "_native/pages.h":
+    void prefer_huge_pages(void* start, size_t size)
+
+
 cdef enum:
+    # If only one cell in so many is free, most small pages of squares are never touched.
+    SPARSE = 16
     # Rows of more squares are padded, so that those of a district take different cache sets.
     ALIASING_FROM = 64
 
@@ -24,24 +31,31 @@ cdef class Links:
         self.rows, self.cols = (board.rows - 1) // SQUARE + 1, (board.cols - 1) // SQUARE + 1
         if self.cols > ALIASING_FROM:
             self.cols += (ALIASING_FROM // 4 - self.cols) & ALIASING_FROM // 2 - 1
-        self.memory = np.zeros(((self.rows + 2) * self.cols + 1) * sizeof(Square), np.uint8)
-        cdef uint8_t[::1] memory = self.memory
-        self.squares = <Square*>&memory[-<size_t>&memory[0] % CACHE_LINE] + self.cols
+        cdef size_t size = ((self.rows + 2) * self.cols + 1) * sizeof(Square)
+        self.memory = <char*>calloc(size, 1)
+        if self.memory == NULL:
+            raise MemoryError
+        if board.open_cells * SPARSE > board.rows * board.cols:
+            prefer_huge_pages(self.memory, size)
+        self.squares = <Square*>(self.memory + -<size_t>self.memory % CACHE_LINE) + self.cols
         self.has_cells = np.zeros(self.rows * self.cols, np.uint8)
+
+    def __dealloc__(self):
+        free(self.memory)
 
     def find(self, Py_ssize_t top, Py_ssize_t bottom):
         cdef Grid grid = self.board.grid
         cdef Py_ssize_t row, col, first
-        cdef uint64_t free
+        cdef uint64_t cells
         cdef Square* square
         with nogil:
             for row in range(top, bottom):
                 for col in range((self.board.cols - 1) // SQUARE + 1):
                     first = SQUARE * (row * grid.stride + col)
-                    free = flagged(grid, first, FREE)
-                    if free:
+                    cells = flagged(grid, first, FREE)
+                    if cells:
                         square = &self.squares[row * self.cols + col]
-                        square.unordered, self.has_cells[row * self.cols + col] = free, True
+                        square.unordered, self.has_cells[row * self.cols + col] = cells, True
                         find_edges(square, grid.live + first, grid.stride)
 
 

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise, takewhile
-from typing import NamedTuple
 
 import numpy as np
 
@@ -60,23 +59,21 @@ def solve(problem: Problem, settings: Settings) -> Array:
             problem.try_cut(refuted.focus)  # which is easier for a person to check
         raise
     del order  # whose memory then serves for the codes
-    return _codes(board, settings.threads)
+    return codes_of(board, settings.threads)
 
 
-class Cover(NamedTuple):
-    codes: Array
-    left: Array  # the keys of the cells that needed a tile and got none
-    surplus: int  # any tiles leave at least so many
+def cover_most(
+    problem: Problem, settings: Settings, is_hasty: bool = False, used: Board | None = None
+) -> tuple[Board, int]:
+    """Lay tiles on most cells. Also return a number of cells that any tiles must leave.
 
-
-def cover_most(problem: Problem, settings: Settings, is_hasty: bool = False) -> Cover:
-    """Lay tiles on most cells. Pruning assumes that all get covered, so it is left out."""
-    board = _loaded(problem, settings.threads)
+    Pruning assumes that all cells get covered, so it is left out. A `used` board of the same shape
+    is overwritten, since new memory can cost more than the sweep.
+    """
+    board = _loaded(problem, settings.threads, used)
     order = _ordered(board, problem.secondary is not None, settings)
     _sweep(order, settings, None, is_hasty)
-    surplus = order.surplus
-    del order  # whose memory then serves for the codes
-    return Cover(_codes(board, settings.threads), board.cells_left(), surplus)
+    return board, order.surplus
 
 
 def _restart(board: Board, seed: int) -> Array | None:
@@ -87,7 +84,7 @@ def _restart(board: Board, seed: int) -> Array | None:
         _sweep(order, Settings(seed), partial(repair_briefly, board))
     except Stalled:
         return None
-    return _codes(board, 1)
+    return codes_of(board, 1)
 
 
 def _in_bands(work: Callable[[int, int], None], rows: int, row_cells: int, threads: int) -> None:
@@ -98,12 +95,17 @@ def _in_bands(work: Callable[[int, int], None], rows: int, row_cells: int, threa
         run_all(lambda top: work(top, min(rows, top + step)), range(0, rows, step), threads)
 
 
-def _loaded(problem: Problem, threads: int) -> Board:
-    rows, cols = problem.shape
+def _new_board(shape: Cell) -> Board:
+    rows, cols = shape
     needed = _BYTES_PER_CELL * rows * cols + 2 * PADDING * (rows + cols)
-    what = f"searching {with_article(board_name(problem.shape))} board"
+    what = f"searching {with_article(board_name(shape))} board"
     require_memory(needed, what, "choose a smaller one")
-    board = Board(rows, cols)
+    return Board(rows, cols)
+
+
+def _loaded(problem: Problem, threads: int, used: Board | None = None) -> Board:
+    (rows, cols), board = problem.shape, used or _new_board(problem.shape)
+    board.reset()
 
     def load(top: int, bottom: int) -> None:
         band = slice(top, bottom), slice(0, cols)
@@ -166,7 +168,7 @@ def _sweep(
                 ready.append(visit)
 
 
-def _codes(board: Board, threads: int) -> Array:
+def codes_of(board: Board, threads: int) -> Array:
     codes = np.empty((board.rows, board.cols), np.uint8)
 
     def read(top: int, bottom: int) -> None:
