@@ -104,7 +104,7 @@ class Punctured(Footprint):
         self.shape, self.keys, self.area = shape, keys, math.prod(shape) - len(keys)
         self.holes = np.stack(rows_and_cols(keys), axis=1)
 
-    def _holes_in(self, box: Box) -> Array:
+    def holes_in(self, box: Box) -> Array:
         rows, cols = box
         first, last = keys_of(*np.array([(rows.start, rows.stop - 1), (0, self.shape[1] - 1)]))
         near = self.holes[self.keys.searchsorted(first) : self.keys.searchsorted(last, "right")]
@@ -114,7 +114,7 @@ class Punctured(Footprint):
     def __getitem__(self, box: Box, /) -> Array:
         mask = np.ones(box_shape(box), bool)
         if mask.size:
-            rows, cols = self._holes_in(box).T
+            rows, cols = self.holes_in(box).T
             mask[rows - box[0].start, cols - box[1].start] = False
         return mask
 

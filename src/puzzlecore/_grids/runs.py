@@ -117,6 +117,7 @@ class Components:
         return np.bincount(self.numbers_at(keys), minlength=len(self.areas))
 
     def runs_of(self, which: Array) -> Runs:
+        """Return the runs of some components. Their rows are the board's if each is one high."""
         return Runs(*(values[which[self._numbers]] for values in self._runs))
 
     def area(self, number: int) -> int:

@@ -4,16 +4,14 @@ from cpython.buffer cimport PyBuffer_FillInfo
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.unicode cimport PyUnicode_FromKindAndData
 
+from puzzlecore._native.pages cimport prefer_huge_pages
+
 
 cdef extern from "Python.h":
     str PyUnicode_New(Py_ssize_t length, unsigned int highest)
     void* PyUnicode_DATA(str text)
     int PyUnicode_KIND(str text)
     unsigned int PyUnicode_READ(int kind, const void* data, Py_ssize_t index)
-
-
-cdef extern from "_native/pages.h":
-    void prefer_huge_pages(void* start, size_t size)
 
 
 cdef class BlankText:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from puzzlecore._core.arguments import Array
-from puzzlecore._grids.footprints import Footprint
-from puzzlecore._grids.keys import NO_KEYS, keys_in, keys_of, rows_and_cols, united
+from puzzlecore._grids.footprints import Footprint, Punctured
+from puzzlecore._grids.keys import NO_KEYS, keys_in, rows_and_cols, united
 from puzzlecore._grids.runs import Components, Runs
 from puzzlecore._grids.shapes import Box, Cell, bands_of, whole_box
 from puzzlecore.tromino._search.board import Board
@@ -59,16 +59,18 @@ def _clear_open_country(mask: Array) -> None:
 
 @dataclass(frozen=True)
 class _Rest:
-    """Runs of cells less some `keys`, which a board loads band by band, without a whole mask."""
+    """The runs' cells on a board with holes. They are loaded band by band, without a whole mask."""
 
-    shape: Cell
     runs: Runs
-    keys: Array
+    board: Punctured
+
+    @property
+    def shape(self) -> Cell:
+        return self.board.shape
 
     def __getitem__(self, box: Box, /) -> Array:
         mask = self.runs.mask(box[0], self.shape[1])
-        ends = keys_of(np.array([box[0].start, box[0].stop]), np.zeros(2))
-        rows, cols = rows_and_cols(self.keys[slice(*self.keys.searchsorted(ends))])
+        rows, cols = self.board.holes_in(box).T
         mask[rows - box[0].start, cols] = False
         return mask[:, box[1]]
 
@@ -141,7 +143,7 @@ class _Best:
             windows.retile(mask, self._codes, left, side, (5 * number, 7 * number), allowance)
 
     def _open_but(self, keys: Array) -> _Rest:
-        return _Rest(self._cells.shape, self._components.runs_of(self.is_open), keys)
+        return _Rest(self._components.runs_of(self.is_open), Punctured(self._cells.shape, keys))
 
     def _open_mask(self) -> Array:
         return self._open_but(NO_KEYS)[whole_box(self._cells.shape)]

@@ -6,13 +6,10 @@ from libc.stdlib cimport calloc, free
 
 import numpy as np
 
+from puzzlecore._native.pages cimport prefer_huge_pages
 from puzzlecore._native.simd cimport CACHE_LINE, load_word, static_require
 from puzzlecore.tromino._search.board cimport FREE, STRONG, Board, Grid
 from puzzlecore.tromino._search.sweep.bitboards cimport flagged, gathered
-
-
-cdef extern from "_native/pages.h":
-    void prefer_huge_pages(void* start, size_t size)
 
 
 cdef enum:

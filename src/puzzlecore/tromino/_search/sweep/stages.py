@@ -105,7 +105,8 @@ def _new_board(shape: Cell) -> Board:
 
 def _loaded(problem: Problem, threads: int, used: Board | None = None) -> Board:
     (rows, cols), board = problem.shape, used or _new_board(problem.shape)
-    board.reset()
+    if used:
+        used.reset()
 
     def load(top: int, bottom: int) -> None:
         band = slice(top, bottom), slice(0, cols)
